@@ -1,0 +1,1 @@
+//! A loopback npm registry.

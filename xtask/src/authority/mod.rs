@@ -1,0 +1,1 @@
+//! What a bundle reaches for: host globals, built-in modules, generated code.

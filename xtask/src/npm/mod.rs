@@ -1,0 +1,1 @@
+//! A client for the npm registry protocol, and its cache.

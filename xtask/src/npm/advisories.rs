@@ -1,0 +1,141 @@
+//! npm's bulk advisory endpoint.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use nodejs_semver::{Range, Version};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::http::{Failure, JSON, Request};
+use super::registry::Registry;
+use super::{Client, Error, Result};
+
+/// A known vulnerability. Its texts are the registry's: escape them before showing them.
+#[derive(Debug, Clone)]
+pub struct Advisory {
+    /// The GHSA id where the address has one, or else the registry's own number.
+    pub id: String,
+    /// Where to read more.
+    pub url: String,
+    /// One line on what is wrong.
+    pub title: String,
+    /// How bad it is.
+    pub severity: Severity,
+    /// The range as the registry wrote it; [`Advisory::affects`] applies it.
+    pub vulnerable_versions: String,
+    range: Range,
+}
+
+/// npm's scale, lowest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Low,
+    Moderate,
+    High,
+    Critical,
+}
+
+#[derive(Deserialize)]
+struct WireAdvisory {
+    id: Value,
+    url: Option<String>,
+    title: Option<String>,
+    severity: Option<String>,
+    vulnerable_versions: Option<String>,
+}
+
+impl Client {
+    /// The advisories that affect any of the given versions, by name. Each name goes only to its
+    /// own registry, and if one of those cannot answer, the whole call fails.
+    pub fn advisories(
+        &self,
+        packages: &BTreeMap<String, BTreeSet<Version>>,
+    ) -> Result<BTreeMap<String, Vec<Advisory>>> {
+        if self.offline {
+            return Err(Error::OfflineAudit);
+        }
+        let mut questions = BTreeMap::<Registry, serde_json::Map<String, Value>>::new();
+        for (name, versions) in packages {
+            let versions = versions.iter().map(Version::to_string).collect();
+            questions.entry(self.registry_of(name)?).or_default().insert(name.clone(), versions);
+        }
+        let mut found = BTreeMap::new();
+        for (registry, question) in &questions {
+            let what = "security advisories";
+            let url = registry.url("-/npm/v1/security/advisories/bulk");
+            let body = Value::from(question.clone()).to_string();
+            let json = self.http()?.send(&Request {
+                what,
+                registry,
+                url,
+                accept: JSON,
+                body: Some(&body),
+            })?;
+            let answer = parse(&json).map_err(|failure| failure.at(registry.base(), what))?;
+            for (name, mut advisories) in
+                answer.into_iter().filter(|(name, _)| question.contains_key(name))
+            {
+                advisories.retain(|advisory| {
+                    packages[&name].iter().any(|version| advisory.affects(version))
+                });
+                advisories
+                    .sort_by(|a, b| b.severity.cmp(&a.severity).then_with(|| a.id.cmp(&b.id)));
+                if !advisories.is_empty() {
+                    found.insert(name, advisories);
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn parse(json: &[u8]) -> Result<BTreeMap<String, Vec<Advisory>>, Failure> {
+    let answer: BTreeMap<String, Vec<WireAdvisory>> =
+        serde_json::from_slice(json).map_err(Failure::from_json)?;
+    answer
+        .into_iter()
+        .map(|(name, list)| {
+            Ok((name, list.into_iter().map(Advisory::from_wire).collect::<Result<_, _>>()?))
+        })
+        .collect()
+}
+
+impl Advisory {
+    /// Whether `version` is vulnerable. Prereleases within the range are.
+    pub fn affects(&self, version: &Version) -> bool {
+        self.range.satisfies_with_prerelease(version, true)
+    }
+
+    /// As in npm, a missing range means every version, and a missing severity is high.
+    fn from_wire(wire: WireAdvisory) -> Result<Self, Failure> {
+        let vulnerable_versions = wire.vulnerable_versions.unwrap_or_else(|| "*".into());
+        let range = Range::parse(&vulnerable_versions).map_err(|_| {
+            Failure::Malformed(format!("{vulnerable_versions:?} is not a range of versions"))
+        })?;
+        let url = wire.url.unwrap_or_default();
+        let ghsa = url.split(['/', '?', '#']).find(|part| part.starts_with("GHSA-"));
+        Ok(Self {
+            id: ghsa.or(wire.id.as_str()).map_or_else(|| wire.id.to_string(), str::to_owned),
+            title: wire.title.unwrap_or_default(),
+            severity: match wire.severity.as_deref() {
+                Some("info") => Severity::Info,
+                Some("low") => Severity::Low,
+                Some("moderate" | "medium") => Severity::Moderate,
+                Some("critical") => Severity::Critical,
+                _ => Severity::High,
+            },
+            url,
+            vulnerable_versions,
+            range,
+        })
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,119 @@
+//! What the client's callers can be told.
+
+use std::io;
+use std::path::PathBuf;
+
+use nodejs_semver::Version;
+
+use super::{ArchiveError, ConfigError, RequestError};
+
+/// The result of a call to the [`Client`](super::Client).
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why the client failed. No variant holds a credential: a registry is named by its origin alone,
+/// because some carry a token in their path.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The text cannot name an npm package.
+    #[error("{0:?} is not a valid npm package name")]
+    InvalidName(String),
+    /// The registry has no package of that name.
+    #[error("package `{name}` was not found in the registry at {registry}")]
+    UnknownPackage { name: String, registry: String, unset_variable: Option<String> },
+    /// The package exists, and that version does not.
+    #[error("`{name}` has no version {version} in the registry")]
+    UnknownVersion { name: String, version: Version, latest: Option<Version> },
+    /// No usable answer came, after every retry.
+    #[error("the registry is unreachable: {0}")]
+    Unreachable(RequestError),
+    /// The registry answered, and did not give what was asked.
+    #[error("the registry's answer is unusable: {0}")]
+    BadAnswer(RequestError),
+    /// Only the network has what was asked for.
+    #[error("{what} is not in the cache at {}, and the network is off (--offline)", cache.display())]
+    Offline { what: String, cache: PathBuf },
+    /// Advisories are never answered from a cache.
+    #[error("advisories cannot be asked for while the network is off (--offline)")]
+    OfflineAudit,
+    /// A cached tarball does not match its hash, and cannot be fetched again.
+    #[error("the cached tarball of {package} is damaged: {}", path.display())]
+    DamagedCache { package: String, path: PathBuf },
+    /// A download does not match the lock's hash (`locked`), or else the registry's own.
+    #[error(
+        "integrity check failed for {package}: {} {expected}, but the download is {actual}",
+        if *locked { "the lock has" } else { "the registry states" }
+    )]
+    IntegrityMismatch { package: String, expected: String, actual: String, locked: bool },
+    /// The registry's metadata gives nothing to check a download against.
+    #[error("the registry states no checksum for {package}")]
+    NoChecksum { package: String },
+    /// What came under a name and version calls itself something else.
+    #[error("asked for {package}, but {witness} says that it is {found:?}")]
+    WrongPackage { package: String, witness: &'static str, found: String },
+    /// A verified tarball cannot be unpacked safely.
+    #[error("the tarball of {package} is refused: {reason}")]
+    Archive { package: String, reason: ArchiveError },
+    /// npm's configuration is unreadable or wrong.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// The cache cannot be written.
+    #[error("cannot write to the cache at {}: {cause}", path.display())]
+    Cache { path: PathBuf, cause: io::Error },
+}
+
+impl Error {
+    /// The cure, where one is known.
+    pub fn hint(&self) -> Option<String> {
+        Some(match self {
+            Self::InvalidName(_) => "a name looks like `uuid` or `@scope/name`".into(),
+            Self::UnknownPackage { unset_variable: Some(variable), .. } => {
+                super::credentials::unset_hint(variable)
+            }
+            Self::UnknownPackage { .. } => {
+                "check the spelling; a private package needs its registry and token in .npmrc"
+                    .into()
+            }
+            Self::UnknownVersion { latest, .. } => format!("the latest is {}", latest.as_ref()?),
+            Self::Unreachable(error) | Self::BadAnswer(error) => error.hint(),
+            Self::Offline { .. } => "run the command once without --offline".into(),
+            Self::OfflineAudit => "run the command without --offline".into(),
+            Self::DamagedCache { .. } => {
+                "run the command without --offline to fetch it again, or restore the file".into()
+            }
+            Self::IntegrityMismatch { locked: true, .. } => {
+                "either the lock was edited or the registry now serves other bytes; \
+                 compare the lock with its history before trusting either"
+                    .into()
+            }
+            Self::IntegrityMismatch { .. } => {
+                "try again; if it persists, the registry or a proxy is altering the package".into()
+            }
+            Self::NoChecksum { .. } => {
+                "use a registry whose metadata has `dist.integrity` or `dist.shasum`".into()
+            }
+            Self::WrongPackage { .. } | Self::Archive { .. } => {
+                "choose another version, and tell the package's publisher".into()
+            }
+            Self::Config(error) => error.hint(),
+            Self::Cache { cause, .. } if cause.kind() == io::ErrorKind::StorageFull => {
+                "free some disk space and run the command again".into()
+            }
+            Self::Cache { .. } => {
+                "make that folder writable, or choose another with CARGO_VENDORED_CACHE".into()
+            }
+        })
+    }
+
+    /// True where the answer is unknown (exit 2), false where it is a definite no (exit 1).
+    pub fn could_not_tell(&self) -> bool {
+        !matches!(
+            self,
+            Self::UnknownPackage { .. }
+                | Self::UnknownVersion { .. }
+                | Self::IntegrityMismatch { .. }
+                | Self::NoChecksum { .. }
+                | Self::WrongPackage { .. }
+                | Self::Archive { .. }
+        )
+    }
+}

@@ -1,0 +1,46 @@
+//! `bun.lock`, of every version.
+
+use std::collections::HashMap;
+
+use super::{Folder, Folders, Releases, lockfile_version};
+use crate::app::FileError;
+use crate::app::spec::{Source, split_last_package, split_name};
+use crate::app::syntax::Node;
+
+pub fn read(tree: &Node, releases: &mut Releases) -> Result<Folders, FileError> {
+    lockfile_version(tree)?;
+    let workspaces = tree.get("workspaces").entries();
+    let mut folders: HashMap<String, Folder> =
+        workspaces.iter().map(|(path, entry)| (path.clone(), Folder::recording(entry))).collect();
+
+    // A package's key is the names of its parents and its own, and a workspace is such a parent.
+    let packages = tree.get("packages").entries();
+    let mut paths = HashMap::from([("", "")]);
+    for (key, entry) in packages {
+        if let Some(path) = resolution(entry).1.strip_prefix("workspace:") {
+            paths.insert(key, path);
+        }
+    }
+    for (key, entry) in packages {
+        let (name, version) = resolution(entry);
+        let source = Source::of(name, version);
+        releases.add(&source, entry.items().get(3).and_then(Node::text));
+        let (parents, name) = split_last_package(key);
+        if let Some(folder) =
+            paths.get(parents.trim_end_matches('/')).and_then(|path| folders.get_mut(*path))
+        {
+            folder.installed.insert(name.into(), source);
+        }
+    }
+
+    let is_configured = tree.get("configVersion").text().is_some_and(|version| version != "0");
+    let isolated_by_default = is_configured && workspaces.len() > 1;
+    Ok(Folders { folders, isolated_by_default, ..Folders::default() })
+}
+
+/// An entry is a list that starts with `name@version`, or with another source after the `@`.
+fn resolution(entry: &Node) -> (&str, &str) {
+    let (name, version) =
+        split_name(entry.items().first().and_then(Node::text).unwrap_or_default());
+    (name, version.unwrap_or_default())
+}

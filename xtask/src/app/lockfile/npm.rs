@@ -1,0 +1,87 @@
+//! `package-lock.json` and `npm-shrinkwrap.json`, versions 1 to 3.
+
+use std::collections::HashSet;
+
+use super::{Folder, Folders, Releases, lockfile_version};
+use crate::app::FileError;
+use crate::app::spec::{Origin, Source, split_name};
+use crate::app::syntax::Node;
+
+pub fn read(tree: &Node, releases: &mut Releases) -> Result<Folders, FileError> {
+    let mut folders = Folders::default();
+    folders.folders.insert(String::new(), Folder::default());
+    match lockfile_version(tree)? {
+        "1" => read_nested(tree, Some(""), &mut folders, releases),
+        "2" | "3" => read_flat(tree.get("packages"), &mut folders, releases),
+        found => return Err(FileError::Unsupported { found: found.into(), supported: "1 to 3" }),
+    }
+    Ok(folders)
+}
+
+/// Versions 2 and 3 list every package under its path.
+fn read_flat(packages: &Node, folders: &mut Folders, releases: &mut Releases) {
+    let packages = || packages.entries().iter().filter(|(_, it)| !it.get("extraneous").is_true());
+    // A registry may serve from any address, so only a spec shows that one was asked for itself.
+    let asked_addresses: HashSet<&str> = packages()
+        .flat_map(|(_, entry)| entry.entries())
+        .filter(|(section, _)| section.ends_with("ependencies"))
+        .flat_map(|(_, section)| section.pairs())
+        .filter_map(|(_, spec)| spec.starts_with("http").then_some(spec))
+        .collect();
+
+    for (path, entry) in packages() {
+        let Some((parent, name)) = split_path(path) else {
+            let folder = folders.folders.entry(path.clone()).or_default();
+            folder.recorded = Folder::recording(entry).recorded;
+            continue;
+        };
+        let source = match entry.get("resolved").text() {
+            _ if entry.get("link").is_true() => Source::Other(Origin::Local),
+            Some(address) if is_other_protocol(address) || asked_addresses.contains(address) => {
+                Source::Other(Origin::of(address))
+            }
+            _ => Source::of(
+                entry.get("name").text().unwrap_or(name),
+                entry.get("version").text().unwrap_or_default(),
+            ),
+        };
+        releases.add(&source, entry.get("integrity").text());
+        if split_path(parent).is_none() {
+            folders.folders.entry(parent.into()).or_default().installed.insert(name.into(), source);
+        }
+    }
+}
+
+/// Version 1 nests packages, and puts any other source in the version's place.
+fn read_nested(node: &Node, folder: Option<&str>, folders: &mut Folders, releases: &mut Releases) {
+    for (name, entry) in node.get("dependencies").entries() {
+        let version = entry.get("version").text().unwrap_or_default();
+        let source = match version.strip_prefix("npm:").map(split_name) {
+            Some((target, version)) => Source::of(target, version.unwrap_or_default()),
+            None => Source::of(name, version),
+        };
+        releases.add(&source, entry.get("integrity").text());
+        if let Some(folder) = folder {
+            folders
+                .folders
+                .entry(folder.into())
+                .or_default()
+                .installed
+                .insert(name.clone(), source);
+        }
+        let linked = version.strip_prefix("file:");
+        if let Some(linked) = linked {
+            folders.folders.entry(linked.into()).or_default();
+        }
+        read_nested(entry, linked, folders, releases);
+    }
+}
+
+/// Splits an installed package's path into the folder that holds `node_modules`, and its name.
+fn split_path(path: &str) -> Option<(&str, &str)> {
+    path.rsplit_once("/node_modules/").or_else(|| Some(("", path.strip_prefix("node_modules/")?)))
+}
+
+fn is_other_protocol(address: &str) -> bool {
+    !address.starts_with("http") && address.contains(':')
+}

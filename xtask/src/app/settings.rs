@@ -1,0 +1,180 @@
+//! The package manager's settings that change what a folder gets.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use globset::Glob;
+
+use super::Manager;
+use super::discover::Found;
+use super::file::{self, FileError};
+use super::lockfile::{Folders, Layout};
+use super::manifest::Manifest;
+use super::overrides::Overrides;
+use super::syntax::{Node, Syntax};
+use super::unresolved::Reason;
+
+const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub linker: Linker,
+    pub overrides: Overrides,
+    /// Specs by catalog and package name.
+    catalogs: HashMap<(String, String), String>,
+    /// Globs of the names that an isolated install puts at the root all the same.
+    public_hoist: Vec<String>,
+}
+
+/// Which packages a folder can load without declaring them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linker {
+    /// Whatever was hoisted into it or above it.
+    #[default]
+    Hoisted,
+    /// The same, but settings hold some packages back from the root.
+    PartlyHoisted,
+    /// What the folders above it declare.
+    Isolated,
+    /// None: yarn's Plug'n'Play.
+    Strict,
+}
+
+impl Settings {
+    pub fn read(
+        found: &Found,
+        layout: &Layout,
+        root: &Manifest,
+        app: &Manifest,
+    ) -> Result<Settings, Reason> {
+        match (layout, found.manager) {
+            (Layout::Graph(graph), _) if graph.is_berry => berry(&found.root, root, app),
+            (Layout::Graph(_), _) => Ok(classic(root, app)),
+            (Layout::Folders(locked), Manager::Pnpm) => pnpm(&found.root, root, locked),
+            (Layout::Folders(locked), Manager::Bun) => bun(&found.root, root, locked),
+            (Layout::Folders(_), _) => Ok(Settings {
+                overrides: Overrides::nested(&[root.get("overrides")], root),
+                ..Settings::default()
+            }),
+        }
+    }
+
+    /// `spec` itself, or the entry of the catalog that it names.
+    pub fn through_catalog<'a>(&'a self, name: &str, spec: &'a str) -> Result<&'a str, Reason> {
+        let Some(catalog) = spec.strip_prefix("catalog:").map(str::trim) else { return Ok(spec) };
+        let catalog = if catalog.is_empty() { "default" } else { catalog };
+        let entry = self.catalogs.get(&(catalog.into(), name.into()));
+        entry.map(String::as_str).ok_or_else(|| Reason::NotInCatalog(spec.into()))
+    }
+
+    /// Whether an isolated install puts `name` at the root though nothing there declares it.
+    pub fn hoists_publicly(&self, name: &str) -> bool {
+        let deciding = self.public_hoist.iter().rfind(|pattern| {
+            Glob::new(pattern.trim_start_matches('!'))
+                .is_ok_and(|glob| glob.compile_matcher().is_match(name))
+        });
+        deciding.is_some_and(|pattern| !pattern.starts_with('!'))
+    }
+}
+
+fn classic(root: &Manifest, app: &Manifest) -> Settings {
+    let holds_back = [root, app].iter().any(|it| !it.get("workspaces").get("nohoist").is_null());
+    Settings {
+        linker: if holds_back { Linker::PartlyHoisted } else { Linker::Hoisted },
+        overrides: Overrides::paths(root.get("resolutions"), root),
+        ..Settings::default()
+    }
+}
+
+fn berry(folder: &Path, root: &Manifest, app: &Manifest) -> Result<Settings, Reason> {
+    let yarnrc = read(folder, ".yarnrc.yml", |text| Node::parse(Syntax::Yaml, text))?;
+    let limits = app.get("installConfig").get("hoistingLimits").text();
+    let limits = limits.or(yarnrc.get("nmHoistingLimits").text()).unwrap_or("none");
+    let linker = match yarnrc.get("nodeLinker").text() {
+        Some("node-modules") if limits == "none" => Linker::Hoisted,
+        Some("node-modules") => Linker::PartlyHoisted,
+        Some("pnpm") => Linker::Isolated,
+        _ => Linker::Strict,
+    };
+    let overrides = Overrides::paths(root.get("resolutions"), root);
+    Ok(Settings { linker, overrides, catalogs: catalogs(&[&yarnrc]), ..Settings::default() })
+}
+
+fn pnpm(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Reason> {
+    // Each project of a workspace may have a lockfile of its own, below the shared settings.
+    let top =
+        folder.ancestors().find(|above| above.join(PNPM_WORKSPACE).exists()).unwrap_or(folder);
+    let workspace = read(top, PNPM_WORKSPACE, |text| Node::parse(Syntax::Yaml, text))?;
+    let npmrc = read(top, ".npmrc", |text| Ok(ini(text)))?;
+    let setting = |in_workspace: &str, in_npmrc: &str| -> Vec<&str> {
+        let lines = npmrc.pairs().filter(|&(key, _)| key == in_npmrc).map(|(_, value)| value);
+        workspace.get(in_workspace).texts().chain(lines).collect()
+    };
+    let hoists_all = setting("nodeLinker", "node-linker").first() == Some(&"hoisted")
+        || setting("shamefullyHoist", "shamefully-hoist").first() == Some(&"true");
+    let public_hoist = match hoists_all {
+        true => vec!["*"],
+        false => setting("publicHoistPattern", "public-hoist-pattern"),
+    };
+
+    let configured =
+        [workspace.get("overrides"), root.get("pnpm").get("overrides"), root.get("resolutions")];
+    let overrides = if top == folder { &configured[..] } else { &[&locked.overrides] };
+    Ok(Settings {
+        linker: Linker::Isolated,
+        overrides: Overrides::nested(overrides, root),
+        catalogs: catalogs(&[&workspace]),
+        public_hoist: public_hoist.into_iter().map(Into::into).collect(),
+    })
+}
+
+fn bun(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Reason> {
+    let bunfig: Node = read(folder, "bunfig.toml", |text| {
+        toml::from_str(text).map_err(|error| FileError::Malformed(error.message().into()))
+    })?;
+    let install = bunfig.get("install");
+    let linker = install.get("linker").text();
+    let is_isolated = linker.map_or(locked.isolated_by_default, |linker| linker == "isolated");
+    let overrides = match root.get("overrides") {
+        Node::Null => Overrides::paths(root.get("resolutions"), root),
+        overrides => Overrides::nested(&[overrides], root),
+    };
+    Ok(Settings {
+        linker: if is_isolated { Linker::Isolated } else { Linker::Hoisted },
+        overrides,
+        catalogs: catalogs(&[root.tree(), root.get("workspaces")]),
+        public_hoist: install.get("publicHoistPattern").texts().map(Into::into).collect(),
+    })
+}
+
+fn read(
+    folder: &Path,
+    name: &str,
+    parse: impl FnOnce(&str) -> Result<Node, FileError>,
+) -> Result<Node, Reason> {
+    let text = file::read(&folder.join(name));
+    text.and_then(|text| text.map_or(Ok(Node::Null), |text| parse(&text)))
+        .map_err(Reason::in_file(name))
+}
+
+/// The `key=value` and `key[]=value` lines of an `.npmrc`.
+fn ini(text: &str) -> Node {
+    let entry = |line: &str| {
+        let (key, value) = line.split([';', '#']).next()?.split_once('=')?;
+        let key = key.trim_start_matches('\u{feff}').trim().trim_end_matches("[]");
+        Some((key.into(), Node::Text(value.trim().trim_matches(['"', '\'']).into())))
+    };
+    Node::Map(text.lines().filter_map(entry).collect())
+}
+
+fn catalogs(holders: &[&Node]) -> HashMap<(String, String), String> {
+    let mut specs = HashMap::new();
+    for holder in holders {
+        let named = holder.get("catalogs").entries().iter().map(|(name, it)| (name.as_str(), it));
+        for (catalog, entries) in named.chain([("default", holder.get("catalog"))]) {
+            let entry = |(name, spec): (&str, &str)| ((catalog.into(), name.into()), spec.into());
+            specs.extend(entries.pairs().map(entry));
+        }
+    }
+    specs
+}

@@ -1,0 +1,61 @@
+//! The last document of a YAML stream, as a [`Node`].
+
+use std::collections::HashMap;
+
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use super::Node;
+
+const MAX_DEPTH: usize = 64;
+
+/// Catalogs share version ranges through anchors. Longer texts and whole collections are not
+/// copied, which keeps memory in proportion to the file.
+const MAX_ANCHORED_BYTES: usize = 256;
+
+/// A collection that has not ended yet, with the key that waits for its value.
+type Open = (Node, Option<String>);
+
+pub fn parse(text: &str) -> Result<Node, String> {
+    let mut document = Node::Null;
+    let mut open: Vec<Open> = Vec::new();
+    let mut anchors = HashMap::new();
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| error.to_string())?;
+        let at_line = |problem: &str| format!("{problem} at line {}", span.start.line());
+        let node = match event {
+            Event::MappingStart(..) | Event::SequenceStart(..) if open.len() == MAX_DEPTH => {
+                return Err(at_line("nesting is too deep"));
+            }
+            Event::MappingStart(..) => {
+                open.push((Node::Map(Vec::new()), None));
+                continue;
+            }
+            Event::SequenceStart(..) => {
+                open.push((Node::List(Vec::new()), None));
+                continue;
+            }
+            Event::MappingEnd | Event::SequenceEnd => open.pop().unwrap_or_default().0,
+            Event::Scalar(text, ScalarStyle::Plain, ..) if super::is_conflict_marker(&text) => {
+                return Err(at_line("a merge conflict"));
+            }
+            Event::Scalar(text, _, anchor, _) => {
+                if anchor != 0 && text.len() <= MAX_ANCHORED_BYTES {
+                    anchors.insert(anchor, text.to_string());
+                }
+                Node::Text(text.into_owned())
+            }
+            Event::Alias(anchor) => anchors.get(&anchor).cloned().map_or(Node::Null, Node::Text),
+            _ => continue,
+        };
+        match (open.last_mut(), node) {
+            (Some((Node::List(items), _)), node) => items.push(node),
+            (Some((Node::Map(entries), waiting)), node) => match (waiting.take(), node) {
+                (Some(key), node) => entries.push((key, node)),
+                (None, Node::Text(key)) => *waiting = Some(key),
+                (None, _) => return Err(at_line("a key is not text")),
+            },
+            (_, node) => document = node,
+        }
+    }
+    Ok(document)
+}

@@ -1,0 +1,103 @@
+//! Why the app has no version of a package, and what mends that.
+
+use super::spec::Origin;
+use super::{FileError, Manager};
+
+/// The app has no registry version of a package that a pin could be compared with.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the app has no version of {name}: {reason}")]
+pub struct Unresolved {
+    name: String,
+    reason: Reason,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Reason {
+    #[error("there is no lockfile in the app's folder or above it")]
+    NoLockfile,
+    #[error("it is ambiguous which of {} governs", .0.join(" and "))]
+    Ambiguous(Vec<&'static str>),
+    #[error("bun.lockb is a binary lockfile, which cannot be read")]
+    BinaryLockfile,
+    #[error("{file} {error}")]
+    File { file: String, error: FileError },
+    #[error("the nearest {file} does not cover the app's folder {folder:?}")]
+    NotCovered { file: &'static str, manager: Manager, folder: String },
+    #[error("{file} is stale: {staleness}")]
+    Stale { file: &'static str, manager: Manager, staleness: Staleness },
+    #[error("{0:?} names a catalog that has no entry for it")]
+    NotInCatalog(String),
+    #[error("it comes from {0}, not from a registry")]
+    NotFromRegistry(Origin),
+    #[error("that name is an alias of another package, {0:?}")]
+    Alias(String),
+    #[error("the app does not declare it, and the lockfile does not say which copy is hoisted")]
+    HoistingUnknown,
+    #[error("it is a peer dependency that nothing installs")]
+    PeerNotInstalled,
+    #[error("the app does not declare it, and the locked copies are out of its reach")]
+    OutOfReach,
+    #[error("it is in neither package.json nor the lockfile")]
+    Absent,
+}
+
+/// How the lockfile and the manifests disagree.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Staleness {
+    #[error("it has no entry for {0:?}")]
+    Missing(String),
+    #[error("it holds {locked:?}, but the app asks for {wanted:?}")]
+    Differs { locked: String, wanted: String },
+    #[error("it holds a dependency that package.json no longer has")]
+    Removed,
+}
+
+impl Reason {
+    /// For `map_err`: blames `file`.
+    pub(super) fn in_file(file: impl Into<String>) -> impl FnOnce(FileError) -> Reason {
+        |error| Reason::File { file: file.into(), error }
+    }
+}
+
+impl Unresolved {
+    pub(super) fn new(name: &str, reason: Reason) -> Unresolved {
+        Unresolved { name: name.into(), reason }
+    }
+
+    /// Whether the app surely cannot load the package, as opposed to its version being unknown.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.reason, Reason::Absent | Reason::OutOfReach)
+    }
+
+    /// What mends it.
+    pub fn hint(&self) -> Option<String> {
+        let name = &self.name;
+        Some(match &self.reason {
+            Reason::NoLockfile => "install the app's dependencies, and commit the lockfile".into(),
+            Reason::Ambiguous(_) => {
+                "set `packageManager` in the package.json beside them, or delete the unused one"
+                    .into()
+            }
+            Reason::BinaryLockfile => {
+                "run `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`".into()
+            }
+            Reason::File { file, error } => error.hint(file),
+            Reason::NotCovered { manager, .. } => format!(
+                "list the app among the workspaces and run `{manager} install`, or give it a lockfile of its own"
+            ),
+            Reason::Stale { file, manager, .. } => {
+                format!("run `{manager} install` in the app, and commit {file}")
+            }
+            Reason::NotInCatalog(_) => format!("add {name} to that catalog, and install"),
+            Reason::NotFromRegistry(_) | Reason::Alias(_) => {
+                format!("make the app depend on a registry release of {name}")
+            }
+            Reason::HoistingUnknown | Reason::PeerNotInstalled => {
+                format!("add {name} to the app's dependencies, and install")
+            }
+            Reason::OutOfReach | Reason::Absent => format!(
+                "add {name} to the app's dependencies, or give the library `sandbox-only = \"reason\"` in registry.toml"
+            ),
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! The workspaces of a yarn 1 project, which its lockfile does not list.
+
+use std::fs;
+use std::path::Path;
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::manifest::Manifest;
+
+/// The `workspaces` globs of a root manifest.
+pub struct Workspaces {
+    globs: Vec<GlobMatcher>,
+    /// How many folders deep a match can lie.
+    depth: usize,
+}
+
+impl Workspaces {
+    pub fn of(root: &Manifest) -> Workspaces {
+        let field = root.get("workspaces");
+        let patterns: Vec<&str> = (field.texts().chain(field.get("packages").texts()))
+            .map(|pattern| pattern.trim_start_matches("./").trim_end_matches('/'))
+            .collect();
+        let depth = |pattern: &&str| match pattern.contains("**") {
+            true => usize::MAX,
+            false => pattern.split('/').count(),
+        };
+        let compile =
+            |pattern: &&str| GlobBuilder::new(pattern).literal_separator(true).build().ok();
+        Workspaces {
+            globs: patterns.iter().filter_map(compile).map(|glob| glob.compile_matcher()).collect(),
+            depth: patterns.iter().map(depth).max().unwrap_or(0),
+        }
+    }
+
+    /// Whether `folder`, relative to the root, is a workspace.
+    pub fn contains(&self, folder: &str) -> bool {
+        self.globs.iter().any(|glob| glob.is_match(folder))
+    }
+
+    /// The manifest of each workspace under `root`.
+    pub fn manifests(&self, root: &Path) -> Vec<Manifest> {
+        let mut manifests = Vec::new();
+        let mut pending = vec![(String::new(), 0)];
+        while let Some((parent, depth)) = pending.pop() {
+            if depth == self.depth {
+                continue;
+            }
+            for entry in fs::read_dir(root.join(&parent)).into_iter().flatten().flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+                if !is_folder || name == "node_modules" || name.starts_with('.') {
+                    continue;
+                }
+                let folder = format!("{parent}{name}");
+                if self.contains(&folder) {
+                    manifests.extend(Manifest::read(&entry.path()).ok().flatten());
+                }
+                pending.push((folder + "/", depth + 1));
+            }
+        }
+        manifests
+    }
+}

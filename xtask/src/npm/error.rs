@@ -104,9 +104,9 @@ impl Error {
         })
     }
 
-    /// True where the answer is unknown (exit 2), false where it is a definite no (exit 1).
-    pub fn could_not_tell(&self) -> bool {
-        !matches!(
+    /// True where the answer is a definite no (exit 1), false where it is unknown (exit 2).
+    pub fn is_refusal(&self) -> bool {
+        matches!(
             self,
             Self::UnknownPackage { .. }
                 | Self::UnknownVersion { .. }

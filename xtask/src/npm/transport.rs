@@ -24,6 +24,7 @@ pub(super) struct Transport {
 
 impl Transport {
     pub(super) fn new(npmrc: &Npmrc) -> Result<Self, ConfigError> {
+        #[expect(deprecated, reason = "aws-lc adds post-quantum key exchange, and a long C build")]
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
             .root_certs(root_certificates(npmrc)?)

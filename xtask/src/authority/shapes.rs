@@ -1,0 +1,92 @@
+//! Questions about one piece of syntax.
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::{CallExpression, Expression, FormalParameters, IdentifierReference};
+use oxc_semantic::{NodeId, Semantic, SymbolId};
+use oxc_span::GetSpan;
+
+use super::names;
+
+/// The text of a string literal, or of a template with nothing in it to compute.
+pub fn literal<'a>(expression: &Expression<'a>) -> Option<&'a str> {
+    match expression {
+        Expression::StringLiteral(string) => Some(string.value.as_str()),
+        Expression::TemplateLiteral(template) => template.single_quasi().map(|text| text.as_str()),
+        _ => None,
+    }
+}
+
+pub fn first_argument<'s, 'a>(call: &'s CallExpression<'a>) -> Option<&'s Expression<'a>> {
+    call.arguments.first()?.as_expression()
+}
+
+/// The object of a member expression, and the member's name unless it is computed.
+pub fn member_access<'a>(kind: AstKind<'a>) -> Option<(&'a Expression<'a>, Option<&'a str>)> {
+    match kind {
+        AstKind::StaticMemberExpression(it) => Some((&it.object, Some(it.property.name.as_str()))),
+        AstKind::ComputedMemberExpression(it) => Some((&it.object, literal(&it.expression))),
+        _ => None,
+    }
+}
+
+/// The variable that a name refers to, or `None` for a free name.
+pub fn symbol(semantic: &Semantic, name: &IdentifierReference) -> Option<SymbolId> {
+    semantic.scoping().get_reference(name.reference_id()).symbol_id()
+}
+
+/// The parameters of the function that `callee` is, or was declared as.
+pub fn parameters<'a>(
+    semantic: &Semantic<'a>,
+    callee: &'a Expression<'a>,
+) -> Option<&'a FormalParameters<'a>> {
+    let of_literal = |expression: &'a Expression<'a>| match expression {
+        Expression::FunctionExpression(function) => Some(&*function.params),
+        Expression::ArrowFunctionExpression(arrow) => Some(&*arrow.params),
+        _ => None,
+    };
+    let Expression::Identifier(name) = callee else { return of_literal(callee) };
+    match semantic.symbol_declaration(symbol(semantic, name)?).kind() {
+        AstKind::Function(function) => Some(&function.params),
+        AstKind::VariableDeclarator(declarator) => of_literal(declarator.init.as_ref()?),
+        _ => None,
+    }
+}
+
+/// Whether the `constructor` of `object` is surely `Function` or one of its kin.
+pub fn is_function_like<'a>(semantic: &Semantic<'a>, object: &'a Expression<'a>) -> bool {
+    let object = match object {
+        Expression::CallExpression(call)
+            if call.callee.is_specific_member_access("Object", "getPrototypeOf") =>
+        {
+            first_argument(call).unwrap_or(object)
+        }
+        Expression::StaticMemberExpression(it) if it.property.name == "__proto__" => &it.object,
+        _ => object,
+    };
+    match object {
+        Expression::ClassExpression(_) => true,
+        _ if object.is_specific_member_access("Function", "prototype") => true,
+        Expression::Identifier(name) if symbol(semantic, name).is_none() => {
+            names::is_builtin_function(&name.name)
+        }
+        // A method of a literal, as in `[].map`.
+        Expression::StaticMemberExpression(it) => {
+            matches!(it.object, Expression::ArrayExpression(_) | Expression::StringLiteral(_))
+                && it.property.name != "length"
+        }
+        _ => parameters(semantic, object).is_some(),
+    }
+}
+
+/// Whether the `this` at `node` is the global object: that of a sloppy function called on the spot.
+pub fn is_global_this(semantic: &Semantic, node: NodeId) -> bool {
+    let nodes = semantic.nodes();
+    let is_strict =
+        semantic.scoping().scope_flags(nodes.get_node(node).scope_id()).is_strict_mode();
+    let function = || nodes.ancestors(node).find(|it| matches!(it.kind(), AstKind::Function(_)));
+    !is_strict
+        && function().is_some_and(|function| {
+            matches!(nodes.parent_kind(function.id()),
+            AstKind::CallExpression(call) if call.callee.span() == function.span())
+        })
+}

@@ -36,14 +36,17 @@ impl Overrides {
     }
 
     /// Yarn's `parent/name` keys, in which `**` stands for any parent.
-    pub fn paths(table: &Node, root: &Manifest) -> Overrides {
+    pub fn paths<'a>(
+        entries: impl IntoIterator<Item = &'a (String, Node)>,
+        root: &Manifest,
+    ) -> Overrides {
         let rule = |(path, value): &(String, Node)| {
             let (parents, package) = split_last_package(path);
             let parent = parents.trim_start_matches("**/").trim_end_matches("**");
             let parent = Some(parent.trim_end_matches('/')).filter(|parent| !parent.is_empty());
             Rule::new(parent, package, value, root)
         };
-        Overrides { rules: table.entries().iter().filter_map(rule).collect(), compares_text: true }
+        Overrides { rules: entries.into_iter().filter_map(rule).collect(), compares_text: true }
     }
 
     fn most_specific_first(mut self) -> Overrides {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use globset::Glob;
+use nodejs_semver::Range;
 
 use super::Manager;
 use super::discover::Found;
@@ -11,6 +12,7 @@ use super::file::{self, FileError};
 use super::lockfile::{Folders, Layout};
 use super::manifest::Manifest;
 use super::overrides::Overrides;
+use super::spec::split_last_package;
 use super::syntax::{Node, Syntax};
 use super::unresolved::Reason;
 
@@ -79,9 +81,14 @@ impl Settings {
 
 fn classic(root: &Manifest, app: &Manifest) -> Settings {
     let holds_back = [root, app].iter().any(|it| !it.get("workspaces").get("nohoist").is_null());
+    // Yarn 1 puts a hidden package above each workspace, so a path must start with `**` to reach one.
+    let reaches_workspaces = |(path, _): &&(String, Node)| {
+        path.starts_with("**/") || split_last_package(path).0.is_empty()
+    };
+    let resolutions = root.get("resolutions").entries().iter().filter(reaches_workspaces);
     Settings {
         linker: if holds_back { Linker::PartlyHoisted } else { Linker::Hoisted },
-        overrides: Overrides::paths(root.get("resolutions"), root),
+        overrides: Overrides::paths(resolutions, root),
         ..Settings::default()
     }
 }
@@ -96,7 +103,7 @@ fn berry(folder: &Path, root: &Manifest, app: &Manifest) -> Result<Settings, Rea
         Some("pnpm") => Linker::Isolated,
         _ => Linker::Strict,
     };
-    let overrides = Overrides::paths(root.get("resolutions"), root);
+    let overrides = Overrides::paths(root.get("resolutions").entries(), root);
     Ok(Settings { linker, overrides, catalogs: catalogs(&[&yarnrc]), ..Settings::default() })
 }
 
@@ -105,7 +112,13 @@ fn pnpm(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Re
     let top =
         folder.ancestors().find(|above| above.join(PNPM_WORKSPACE).exists()).unwrap_or(folder);
     let workspace = read(top, PNPM_WORKSPACE, |text| Node::parse(Syntax::Yaml, text))?;
-    let npmrc = read(top, ".npmrc", |text| Ok(ini(text)))?;
+    // From version 11, pnpm takes none of this from .npmrc or package.json.
+    let version =
+        root.package_manager().and_then(|(_, version)| Range::parse(version?).ok()?.min_version());
+    let (npmrc, package) = match version.is_some_and(|version| version.major() >= 11) {
+        true => (Node::Null, &Node::Null),
+        false => (read(top, ".npmrc", |text| Ok(ini(text)))?, root.tree()),
+    };
     let setting = |in_workspace: &str, in_npmrc: &str| -> Vec<&str> {
         let lines = npmrc.pairs().filter(|&(key, _)| key == in_npmrc).map(|(_, value)| value);
         workspace.get(in_workspace).texts().chain(lines).collect()
@@ -117,8 +130,11 @@ fn pnpm(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Re
         false => setting("publicHoistPattern", "public-hoist-pattern"),
     };
 
-    let configured =
-        [workspace.get("overrides"), root.get("pnpm").get("overrides"), root.get("resolutions")];
+    let configured = [
+        workspace.get("overrides"),
+        package.get("pnpm").get("overrides"),
+        package.get("resolutions"),
+    ];
     let overrides = if top == folder { &configured[..] } else { &[&locked.overrides] };
     Ok(Settings {
         linker: Linker::Isolated,
@@ -136,7 +152,7 @@ fn bun(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Rea
     let linker = install.get("linker").text();
     let is_isolated = linker.map_or(locked.isolated_by_default, |linker| linker == "isolated");
     let overrides = match root.get("overrides") {
-        Node::Null => Overrides::paths(root.get("resolutions"), root),
+        Node::Null => Overrides::paths(root.get("resolutions").entries(), root),
         overrides => Overrides::nested(&[overrides], root),
     };
     Ok(Settings {

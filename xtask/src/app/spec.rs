@@ -75,8 +75,9 @@ pub enum Request {
 impl Request {
     /// Reads the spec of the dependency `name`.
     pub fn parse(name: &str, spec: &str) -> Request {
-        let spec = canonical(name, spec);
+        let spec = unpatched(name, spec);
         let (name, wanted) = match spec.strip_prefix("npm:").map(split_name) {
+            Some((range, None)) if Range::parse(range).is_ok() => (name, range),
             Some((target, wanted)) => (target, wanted.unwrap_or_default()),
             None => (name, &*spec),
         };
@@ -101,9 +102,18 @@ impl Request {
     }
 }
 
-/// One spelling for specs that ask for the same release: without yarn's patches, its `::`
-/// parameters, and the `npm:` that it puts before a plain range.
+/// One spelling for specs that yarn treats alike: unpatched, and without the `npm:` that it puts
+/// before a plain range or tag.
 pub fn canonical<'a>(name: &str, spec: &'a str) -> Cow<'a, str> {
+    let spec = unpatched(name, spec);
+    match spec.strip_prefix("npm:") {
+        Some(range) if !range.contains('@') && range != name => Cow::Owned(range.into()),
+        _ => spec,
+    }
+}
+
+/// The spec under yarn's `patch:`, without its `::` parameters.
+fn unpatched<'a>(name: &str, spec: &'a str) -> Cow<'a, str> {
     /// `yarn patch` patches a patched package once more; nobody goes deeper than this.
     const MAX_PATCHES: usize = 8;
     let mut spec = Cow::Borrowed(spec.split("::").next().unwrap_or_default());
@@ -118,10 +128,7 @@ pub fn canonical<'a>(name: &str, spec: &'a str) -> Cow<'a, str> {
             false => format!("npm:{target}@{}", wanted.trim_start_matches("npm:")),
         });
     }
-    match spec.strip_prefix("npm:") {
-        Some(range) if !range.contains('@') && range != name => Cow::Owned(range.into()),
-        _ => spec,
-    }
+    spec
 }
 
 /// Splits `name@rest`, where the name may have a scope.

@@ -31,7 +31,7 @@ pub(super) enum Reason {
     NotFromRegistry(Origin),
     #[error("that name is an alias of another package, {0:?}")]
     Alias(String),
-    #[error("the app does not declare it, and the lockfile does not say which copy is hoisted")]
+    #[error("the lockfile does not say which of its copies is hoisted to where the app finds it")]
     HoistingUnknown,
     #[error("it is a peer dependency that nothing installs")]
     PeerNotInstalled,
@@ -92,7 +92,10 @@ impl Unresolved {
             Reason::NotFromRegistry(_) | Reason::Alias(_) => {
                 format!("make the app depend on a registry release of {name}")
             }
-            Reason::HoistingUnknown | Reason::PeerNotInstalled => {
+            Reason::HoistingUnknown => format!(
+                "declare {name} in the app, at one version with the workspaces above it, and install"
+            ),
+            Reason::PeerNotInstalled => {
                 format!("add {name} to the app's dependencies, and install")
             }
             Reason::OutOfReach | Reason::Absent => format!(

@@ -21,10 +21,11 @@ pub fn look_up(project: &Project, locked: &Folders, name: &str) -> Lookup {
     for (depth, &(member, folder)) in members.iter().enumerate() {
         let recorded = folder.and_then(|folder| folder.recorded.get(name));
         let own = installed(folder, name);
+        let nearest = members[depth..].iter().find_map(|&(_, it)| installed(it, name));
         let source = match project.found.manager {
             Manager::Pnpm => own,
-            _ if is_hoisted => members[depth..].iter().find_map(|&(_, it)| installed(it, name)),
-            // Bun records a hoisted tree even where it links each folder to its own packages.
+            Manager::Npm => nearest,
+            // Bun hoists to the root with no regard for the workspaces in between.
             _ => own.or_else(|| installed(locked.folders.get(""), name)),
         };
         let declared = member.manifest.declared(name, if is_pnpm { DEV_LAST } else { DEV_FIRST });
@@ -41,7 +42,8 @@ pub fn look_up(project: &Project, locked: &Folders, name: &str) -> Lookup {
                     let (locked, wanted) = (recorded.clone(), wanted.into());
                     return Err(project.stale(Staleness::Differs { locked, wanted }));
                 }
-                return project.fresh(name, wanted, source);
+                let source = project.fresh(name, wanted, source)?;
+                return Ok(if is_hoisted { nearest.cloned() } else { source });
             }
             (None, _) if recorded.is_some() => return Err(project.stale(Staleness::Removed)),
             (None, Some(source)) if is_hoisted => return project.hoisted(name, source),

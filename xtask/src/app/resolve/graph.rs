@@ -7,7 +7,7 @@ use crate::app::lockfile::Graph;
 use crate::app::manifest::{DEV_FIRST, DEV_LAST, Manifest};
 use crate::app::project::{Member, Project};
 use crate::app::settings::Linker;
-use crate::app::spec::{Source, canonical};
+use crate::app::spec::{Origin, Source, canonical};
 use crate::app::unresolved::{Reason, Staleness};
 use crate::app::workspaces::Workspaces;
 
@@ -18,15 +18,16 @@ pub fn look_up(project: &Project, graph: &Graph, name: &str) -> Lookup {
 
     // Copies that may be installed nearer to the app than the folder that is being searched.
     let mut nearer: Vec<&Source> = Vec::new();
-    for member in project.members() {
+    for (depth, member) in project.members().enumerate() {
         if let Some(source) = yarn.declared(member)? {
+            let source = yarn.unless_shadowed(source, &project.above[depth..])?;
             let is_settled = nearer.iter().all(|&copy| *copy == source);
             return if is_settled { Ok(Some(source)) } else { Err(Reason::HoistingUnknown) };
         }
         if linker == Linker::Strict {
             break;
         }
-        if is_hoisted && !member.path.is_empty() {
+        if is_hoisted && !member.path.is_empty() && graph.copies(name).next().is_some() {
             let stays = |name: &str| linker == Linker::PartlyHoisted || !yarn.has_one_copy(name);
             nearer.extend(yarn.copies_below(&[&member.manifest], stays));
         }
@@ -59,7 +60,13 @@ impl<'a> Yarn<'a> {
                 true => from_registry(name, spec)?,
                 false => project.wanted(member, name, spec)?,
             };
-            return project.fresh(name, wanted, Some(source(spec).ok_or_else(|| missing(spec))?));
+            return match source(spec) {
+                None if self.workspaces().iter().any(|it| it.get("name").text() == Some(name)) => {
+                    Err(Reason::NotFromRegistry(Origin::Local))
+                }
+                None => Err(missing(spec)),
+                source => project.fresh(name, wanted, source),
+            };
         }
         let wanted = project.wanted(member, name, spec)?;
         if recorded.is_none_or(|(_, it)| canonical(name, it) != canonical(name, spec)) {
@@ -67,6 +74,23 @@ impl<'a> Yarn<'a> {
         }
         // The version need not be in range: `yarn set resolution` writes such entries.
         source(wanted).cloned().map(Some).ok_or_else(|| missing(wanted))
+    }
+
+    /// Yarn 1 hoists to the root with no regard for the workspaces in between, whose own copy Node
+    /// then finds first.
+    fn unless_shadowed(&self, source: Source, above: &[Member]) -> Result<Source, Reason> {
+        let Some((root, between)) = above.split_last().filter(|_| !self.graph.is_berry) else {
+            return Ok(source);
+        };
+        let shadow = between.iter().find_map(|member| self.declared(member).transpose());
+        let Some(shadow) = shadow.transpose()?.filter(|shadow| *shadow != source) else {
+            return Ok(source);
+        };
+        match self.declared(root)? {
+            Some(at_root) if at_root != source => Ok(source),
+            Some(_) if self.project.settings.linker == Linker::Hoisted => Ok(shadow),
+            _ => Err(Reason::HoistingUnknown),
+        }
     }
 
     /// What the root holds under a name that no folder above the app declares. Yarn picks among
@@ -82,14 +106,17 @@ impl<'a> Yarn<'a> {
         }
         if !graph.is_berry {
             // Yarn 1 records no manifests, so a leftover shows only in that nothing leads to it.
-            let root = &project.root().manifest;
-            let workspaces = Workspaces::of(root).manifests(&project.found.root);
+            let (root, workspaces) = (&project.root().manifest, self.workspaces());
             let manifests: Vec<&Manifest> = workspaces.iter().chain([root]).collect();
             if self.copies_below(&manifests, |_| true).is_empty() {
                 return Err(project.stale(Staleness::Removed));
             }
         }
         project.hoisted(name, &graph.packages[first].source)
+    }
+
+    fn workspaces(&self) -> Vec<Manifest> {
+        Workspaces::of(&self.project.root().manifest).manifests(&self.project.found.root)
     }
 
     fn has_one_copy(&self, name: &str) -> bool {

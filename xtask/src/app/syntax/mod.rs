@@ -32,16 +32,17 @@ impl Node {
     /// Parses a whole file, which may start with a byte order mark.
     pub fn parse(syntax: Syntax, text: &str) -> Result<Node, FileError> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        // Looked for first, because YAML can take a marker for text.
+        if let Some(index) = text.lines().position(is_conflict_marker) {
+            return Err(FileError::Conflict { line: index + 1 });
+        }
         let parsed = match syntax {
             Syntax::Json => json::parse(text),
             Syntax::Jsonc => json::parse_with_comments(text),
             Syntax::Yaml => yaml::parse(text),
             Syntax::YarnClassic => yarn::parse(text),
         };
-        parsed.map_err(|message| match text.lines().position(is_conflict_marker) {
-            Some(index) => FileError::Conflict { line: index + 1 },
-            None => FileError::Malformed(message.replace(char::is_control, " ")),
-        })
+        parsed.map_err(|message| FileError::Malformed(message.replace(char::is_control, " ")))
     }
 
     /// The value of `key`, or null. Of repeated keys the last counts, as in JavaScript.
@@ -96,5 +97,5 @@ impl Node {
 }
 
 fn is_conflict_marker(line: &str) -> bool {
-    ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
+    matches!(line.get(..7), Some("<<<<<<<" | "|||||||" | "=======" | ">>>>>>>"))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::{Event, Parser};
 
 use super::Node;
 
@@ -35,14 +35,13 @@ pub fn parse(text: &str) -> Result<Node, String> {
                 continue;
             }
             Event::MappingEnd | Event::SequenceEnd => open.pop().unwrap_or_default().0,
-            Event::Scalar(text, ScalarStyle::Plain, ..) if super::is_conflict_marker(&text) => {
-                return Err(at_line("a merge conflict"));
-            }
+
             Event::Scalar(text, _, anchor, _) => {
                 if anchor != 0 && text.len() <= MAX_ANCHORED_BYTES {
                     anchors.insert(anchor, text.to_string());
                 }
-                Node::Text(text.into_owned())
+                // A copy, because the parser leaves much spare room in each text.
+                Node::Text(text.as_ref().into())
             }
             Event::Alias(anchor) => anchors.get(&anchor).cloned().map_or(Node::Null, Node::Text),
             _ => continue,

@@ -48,11 +48,12 @@ impl Project {
         let root = &above.last().unwrap_or(&app).manifest;
         let settings = Settings::read(found, &lockfile.layout, root, &app.manifest)?;
 
+        let workspaces = Workspaces::of(root);
         let is_covered = |member: &Member| match &lockfile.layout {
             _ if member.path.is_empty() => true,
             Layout::Folders(locked) => locked.folders.contains_key(&member.path),
             Layout::Graph(graph) if graph.is_berry => graph.workspace(&member.path).is_some(),
-            Layout::Graph(_) => Workspaces::of(root).contains(&member.path),
+            Layout::Graph(_) => workspaces.contains(&member.path),
         };
         // A folder that installs nothing needs no entry: it gets what lies above it.
         if !is_covered(&app) && app.manifest.dependencies().next().is_some() {

@@ -1,0 +1,96 @@
+'use strict';
+
+const { codecFor } = require('../buffer/codecs');
+const { checkType, coded } = require('../internal/errors');
+const { StringDecoder } = require('../string_decoder');
+const { output, toBytes, updateBytes } = require('./data');
+const { keyBytes } = require('./key');
+const { Cbc, Gcm } = require('./modes');
+
+/** @param {string} operation */
+const invalidState = (operation) =>
+  coded(Error, 'ERR_CRYPTO_INVALID_STATE', `Invalid state for operation ${operation}`);
+
+/** What both directions share: data in and out, in any encoding. */
+class Cipher {
+  #mode;
+  #isFinished = false;
+  /** @type {InstanceType<typeof StringDecoder> | undefined} */
+  #decoder;
+
+  /** @param {boolean} encrypts @param {string} name @param {unknown} key @param {unknown} iv @param {{ authTagLength?: number, encoding?: string }} [options] */
+  constructor(encrypts, name, key, iv, options) {
+    checkType(name, 'cipher', 'string');
+    const secret = keyBytes(key, options?.encoding).slice();
+    const vector = iv === null ? new Uint8Array(0) : toBytes(iv, 'iv').slice();
+    const [, bits, mode] = /^aes-?(128|192|256)(?:-(cbc|gcm))?$/.exec(name.toLowerCase()) ?? [];
+    if (!bits) throw coded(Error, 'ERR_CRYPTO_UNKNOWN_CIPHER', `Unknown cipher: ${name}`);
+    if (mode === 'gcm' ? vector.length === 0 : vector.length !== 16) {
+      throw coded(TypeError, 'ERR_CRYPTO_INVALID_IV', 'Invalid initialization vector');
+    }
+    this.#mode =
+      mode === 'gcm' ? new Gcm(encrypts, secret, vector, options?.authTagLength) : new Cbc(encrypts, secret, vector);
+    if (secret.length * 8 !== Number(bits)) throw coded(RangeError, 'ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length');
+  }
+
+  /** @param {unknown} data @param {string} [inputEncoding] @param {string} [outputEncoding] */
+  update(data, inputEncoding, outputEncoding) {
+    const bytes = updateBytes(data, inputEncoding);
+    if (this.#isFinished) throw new Error('Trying to add data in unsupported state');
+    return this.#emit(this.#mode.update(bytes), outputEncoding);
+  }
+
+  /** @param {string} [outputEncoding] */
+  final(outputEncoding) {
+    if (this.#isFinished) throw coded(Error, 'ERR_CRYPTO_INVALID_STATE', 'Invalid state');
+    this.#isFinished = true;
+    return this.#emit(this.#mode.finish(), outputEncoding);
+  }
+
+  setAutoPadding(/** @type {unknown} */ pads) {
+    if (this.#isFinished) throw invalidState('setAutoPadding');
+    if (this.#mode instanceof Cbc) this.#mode.pads = Boolean(pads);
+    return this;
+  }
+
+  /** @param {unknown} data @param {{ encoding?: string }} [options] */
+  setAAD(data, options) {
+    const bytes = toBytes(data, 'aadbuf', options?.encoding);
+    if (this.#isFinished || !(this.#mode instanceof Gcm && this.#mode.associate(bytes))) throw invalidState('setAAD');
+    return this;
+  }
+
+  getAuthTag() {
+    const tag = this.#mode instanceof Gcm && this.#mode.encrypts && this.#mode.tag;
+    if (!tag) throw invalidState('getAuthTag');
+    return output(tag.slice());
+  }
+
+  /** @param {unknown} tag @param {string} [encoding] */
+  setAuthTag(tag, encoding) {
+    const bytes = toBytes(tag, 'buffer', encoding);
+    if (this.#isFinished || !(this.#mode instanceof Gcm && this.#mode.expect(bytes))) throw invalidState('setAuthTag');
+    return this;
+  }
+
+  /** @param {Uint8Array} bytes @param {string} [encoding] */
+  #emit(bytes, encoding) {
+    if (!encoding || encoding === 'buffer') return output(bytes);
+    this.#decoder ??= new StringDecoder(encoding);
+    if (this.#decoder.encoding !== codecFor(encoding).name)
+      throw coded(Error, 'ERR_INTERNAL_ASSERTION', 'Cannot change encoding');
+    return this.#isFinished ? this.#decoder.end(bytes) : this.#decoder.write(bytes);
+  }
+}
+
+/** @param {boolean} encrypts */
+function creator(encrypts) {
+  return (/** @type {[name: string, key: unknown, iv: unknown, options?: object]} */ ...args) =>
+    new Cipher(encrypts, ...args);
+}
+
+module.exports = {
+  createCipheriv: creator(true),
+  createDecipheriv: creator(false),
+  getCiphers: () => [128, 192, 256].flatMap((bits) => [`aes-${bits}-cbc`, `aes-${bits}-gcm`]),
+};

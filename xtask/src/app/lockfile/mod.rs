@@ -66,6 +66,7 @@ impl Lockfile {
             Manager::Yarn if !yarn::is_berry(text) => Syntax::YarnClassic,
             Manager::Pnpm | Manager::Yarn => Syntax::Yaml,
         };
+        let text = if manager == Manager::Pnpm { pnpm::without_snapshots(text) } else { text };
         let tree = Node::parse(syntax, text)?;
         let mut releases = Releases::default();
         let layout = match manager {

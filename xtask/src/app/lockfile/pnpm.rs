@@ -36,6 +36,17 @@ pub fn read(tree: Node, releases: &mut Releases) -> Result<Folders, FileError> {
     Ok(Folders { folders, overrides: tree.take("overrides"), ..Folders::default() })
 }
 
+/// The text without a closing `snapshots` section, which is half of the parser's work and holds
+/// nothing that is needed.
+pub fn without_snapshots(text: &str) -> &str {
+    match text.rsplit_once("\nsnapshots:") {
+        Some((head, tail)) if tail.lines().all(|line| line.is_empty() || line.starts_with(' ')) => {
+            &text[..=head.len()]
+        }
+        _ => text,
+    }
+}
+
 fn folder(importer: &Node, packages: &Packages) -> Result<Folder, FileError> {
     let mut folder = Folder::default();
     for (name, entry) in DEV_LAST.iter().flat_map(|section| importer.get(section).entries()) {

@@ -34,6 +34,9 @@ pub fn read(tree: Node, syntax: Syntax, releases: &mut Releases) -> Result<Graph
     };
     let mut graph = Graph { is_berry: syntax == Syntax::Yaml, ..Graph::default() };
     for (descriptors, entry) in entries.into_iter().filter(|(key, _)| key != "__metadata") {
+        if entry.get("version").is_null() {
+            return Err(FileError::Malformed(format!("{descriptors:?} has no version")));
+        }
         let index = graph.packages.len();
         let descriptors = descriptors.split(',').map(|descriptor| parts(descriptor.trim()));
         let resolution = parts(entry.get("resolution").text().unwrap_or_default());

@@ -98,12 +98,6 @@ impl<'a> Yarn<'a> {
     fn hoisted_to_root(&self, nearer: &[&Source]) -> Lookup {
         let Yarn { project, graph, name } = *self;
         let Some(first) = graph.copies(name).next() else { return Ok(None) };
-        let is_held_back = project.settings.linker == Linker::PartlyHoisted
-            && nearer.is_empty()
-            && self.copies_below(&[&project.root().manifest], |_| true).is_empty();
-        if is_held_back || !self.has_one_copy(name) {
-            return Err(Reason::HoistingUnknown);
-        }
         if !graph.is_berry {
             // Yarn 1 records no manifests, so a leftover shows only in that nothing leads to it.
             let (root, workspaces) = (&project.root().manifest, self.workspaces());
@@ -111,6 +105,12 @@ impl<'a> Yarn<'a> {
             if self.copies_below(&manifests, |_| true).is_empty() {
                 return Err(project.stale(Staleness::Removed));
             }
+        }
+        let is_held_back = project.settings.linker == Linker::PartlyHoisted
+            && nearer.is_empty()
+            && self.copies_below(&[&project.root().manifest], |_| true).is_empty();
+        if is_held_back || !self.has_one_copy(name) {
+            return Err(Reason::HoistingUnknown);
         }
         project.hoisted(name, &graph.packages[first].source)
     }

@@ -19,6 +19,7 @@ mod name;
 mod npmrc;
 mod packument;
 mod registry;
+mod resolver;
 mod transport;
 
 pub use advisories::{Advisory, Severity};

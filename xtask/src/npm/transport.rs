@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
+use ureq::unversioned::transport::DefaultConnector;
 use ureq::{Agent, Proxy, ProxyProtocol};
 use url::Url;
 
 use super::npmrc::{ConfigError, Npmrc, Setting};
+use super::resolver::RememberingResolver;
 
 /// How long a server may stay silent, unless `fetch-timeout` says otherwise.
 const SILENCE_MS: u32 = 30_000;
@@ -33,7 +35,7 @@ impl Transport {
             Some(Duration::from_millis(npmrc.number("fetch-timeout", SILENCE_MS)?.into()))
                 .filter(|silence| !silence.is_zero());
         let agent = |proxy| {
-            Agent::config_builder()
+            let config = Agent::config_builder()
                 .user_agent(concat!("cargo-vendored/", env!("CARGO_PKG_VERSION")))
                 .tls_config(tls.clone())
                 .proxy(proxy)
@@ -45,8 +47,8 @@ impl Transport {
                 .timeout_per_read(silence)
                 .timeout_per_write(silence)
                 .timeout_global(Some(LONGEST_REQUEST))
-                .build()
-                .new_agent()
+                .build();
+            Agent::with_parts(config, DefaultConnector::default(), RememberingResolver::default())
         };
         let no_proxy = npmrc.get("noproxy").map(|setting| setting.value.clone());
         let no_proxy = no_proxy.or_else(|| Some(variable(npmrc, "no_proxy")?.value));

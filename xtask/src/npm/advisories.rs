@@ -107,6 +107,21 @@ impl Advisory {
     /// Whether `version` is vulnerable. Prereleases within the range are.
     pub fn affects(&self, version: &Version) -> bool {
         self.range.satisfies_with_prerelease(version, true)
+            || version.is_prerelease() && self.starts_before_release_of(version)
+    }
+
+    /// For npm, `>=2`, `2.x` and `2.0.0 - 3.0.0` begin at `2.0.0-0`. For `nodejs_semver` they
+    /// begin at `2.0.0`, which would call a vulnerable prerelease safe.
+    fn starts_before_release_of(&self, prerelease: &Version) -> bool {
+        let release = Version::from((prerelease.major(), prerelease.minor(), prerelease.patch()));
+        let admits = |bound: &str| {
+            let starts_early = bound.contains(" - ") || !bound.contains(&release.to_string());
+            Range::parse(bound).is_ok_and(|range| {
+                range.satisfies_with_prerelease(prerelease, true)
+                    || starts_early && range.satisfies(&release)
+            })
+        };
+        self.vulnerable_versions.split("||").any(|alternative| bounds(alternative).all(admits))
     }
 
     /// As in npm, a missing range means every version, and a missing severity is high.
@@ -132,6 +147,16 @@ impl Advisory {
             range,
         })
     }
+}
+
+/// The comparators of `>= 2 <3`. A hyphen range counts as one.
+fn bounds(alternative: &str) -> impl Iterator<Item = &str> {
+    let (is_hyphenated, mut has_version) = (alternative.contains(" - "), false);
+    alternative.trim().split(move |character: char| {
+        let is_end = character == ' ' && has_version && !is_hyphenated;
+        has_version = !" <>=~^".contains(character);
+        is_end
+    })
 }
 
 impl fmt::Display for Severity {

@@ -12,7 +12,7 @@ use super::registry::{Registry, is_http};
 use super::transport::Transport;
 use super::{Error, Result};
 
-/// The largest tarball or document. The largest packuments in use are under half of this.
+/// The largest tarball or document.
 const MAX_BODY_BYTES: u64 = 256 << 20;
 const MAX_REDIRECTS: usize = 10;
 pub(super) const JSON: &str = "application/json";

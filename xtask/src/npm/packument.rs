@@ -80,6 +80,7 @@ impl Packument {
         if wire.versions.is_none() && wire.time.get("unpublished").is_none() {
             return Err(serde::de::Error::missing_field("versions"));
         }
+        #[allow(clippy::mutable_key_type, reason = "a Version never changes its order")]
         let mut versions = BTreeMap::new();
         for (key, json) in wire.versions.unwrap_or_default() {
             let Ok(version) = Version::parse(&key) else { continue };

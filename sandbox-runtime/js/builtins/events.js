@@ -5,7 +5,20 @@ const { defineLazy } = require('./internal/interface');
 
 /** @typedef {string | symbol} Name */
 /** @typedef {Function & { listener?: Function }} Listener A `once` wrapper names the function it wraps. */
-/** @typedef {typeof methods & { _events?: Record<Name, Listener[] | undefined>, _maxListeners?: number, _captures?: boolean }} Emitter */
+
+/**
+ * @typedef {object} Emitter
+ * @property {Record<Name, Listener[] | undefined>} [_events]
+ * @property {number} [_maxListeners]
+ * @property {boolean} [_captures]
+ * @property {(name: Name, ...args: unknown[]) => boolean} emit
+ * @property {() => Name[]} eventNames
+ * @property {(name: Name) => number} listenerCount
+ * @property {(name: Name) => Function[]} listeners
+ * @property {(name: Name, listener: Listener) => unknown} on
+ * @property {(name: Name, listener: Listener) => unknown} prependListener
+ * @property {(name: Name, listener: Listener) => unknown} removeListener
+ */
 
 const errorMonitor = Symbol('events.errorMonitor');
 const captureRejectionSymbol = Symbol.for('nodejs.rejection');
@@ -87,7 +100,7 @@ const methods = {
     return add(this, name, listener, 'unshift');
   },
 
-  /** @this {any} @param {Name} name @param {Listener} listener @returns {object} */
+  /** @this {Emitter} @param {Name} name @param {Listener} listener @returns {object} */
   once(name, listener) {
     this.on(name, onlyOnce(this, name, listener));
     return this;

@@ -1,6 +1,6 @@
 'use strict';
 
-const { checkObject } = require('../internal/errors');
+const { checkObject, headingWithCode } = require('../internal/errors');
 
 /** @typedef {string | Error | undefined} Message */
 /** @typedef {{ actual?: unknown, expected?: unknown, operator?: string, message?: Message }} Details */
@@ -18,11 +18,8 @@ class AssertionError extends Error {
     this.expected = expected;
     this.operator = operator;
   }
-
-  toString() {
-    return `${this.name} [${this.code}]: ${this.message}`;
-  }
 }
+AssertionError.prototype.toString = headingWithCode;
 
 /**
  * Fails an assertion, with the caller's own error or message if there is one.

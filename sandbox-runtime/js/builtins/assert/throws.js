@@ -72,7 +72,7 @@ function expectError(operator, outcome, expected, message) {
   if (!outcome) {
     const name = expected?.name ? ` (${expected.name})` : '';
     const missing = `Missing expected ${operator === 'throws' ? 'exception' : 'rejection'}${name}`;
-    raise({ expected, operator, message: missing + (message ? `: ${message}` : '.') });
+    return raise({ expected, operator, message: missing + (message ? `: ${message}` : '.') });
   }
   const mismatch = expected && findMismatch(outcome.error, expected);
   if (mismatch) raise({ actual: outcome.error, expected, operator, message }, mismatch);

@@ -46,7 +46,8 @@ function search(buffer, value, offset, encoding, forward) {
   // UTF-16 is found at whole code units only.
   const step = typeof value === 'string' && codecFor(encoding) === codecs.utf16le ? 2 : 1;
   const find = forward ? Uint8Array.prototype.indexOf : Uint8Array.prototype.lastIndexOf;
-  for (let at = Math.max(start - (start % step || 0), 0); at >= 0; at += forward ? 1 : -1) {
+  const direction = forward ? 1 : -1;
+  for (let at = Math.max(start - (start % step || 0), 0); at >= 0; at += direction) {
     at = find.call(buffer, needle[0], at);
     if (at < 0) break;
     let matched = 1;
@@ -69,14 +70,14 @@ function swapper(count) {
 }
 
 /** @this {Uint8Array} @param {unknown} [encoding] @param {unknown} [start] @param {unknown} [end] */
-function toString(encoding, start, end = this.length) {
+function toText(encoding, start, end = this.length) {
   const range = this.subarray(clamp(start, this.length), clamp(end, this.length));
   return range.length === 0 && start !== undefined ? '' : codecFor(encoding).toText(range);
 }
 
 const methods = {
-  toString,
-  toLocaleString: toString,
+  toString: toText,
+  toLocaleString: toText,
   slice: Uint8Array.prototype.subarray,
   swap16: swapper(2),
   swap32: swapper(4),

@@ -6,7 +6,7 @@
 const inspect = (value, options) => require('../util/inspect').inspect(value, options);
 
 /** @this {Error & { code: string }} */
-function toString() {
+function headingWithCode() {
   return `${this.name} [${this.code}]: ${this.message}`;
 }
 
@@ -19,7 +19,7 @@ function toString() {
 function coded(Class, code, message) {
   const error = Object.assign(new Class(message), { code });
   return /** @type {any} */ (
-    Object.defineProperty(error, 'toString', { value: toString, writable: true, configurable: true })
+    Object.defineProperty(error, 'toString', { value: headingWithCode, writable: true, configurable: true })
   );
 }
 
@@ -99,6 +99,7 @@ function checkInteger(value, name, min, max) {
 }
 
 module.exports = {
+  headingWithCode,
   checkGiven,
   checkInteger,
   checkObject,

@@ -17,6 +17,8 @@ class TestNode {
   start;
   /** @type {{ error: unknown } | undefined} The first thing that went wrong in it. */
   thrown;
+  todo = false;
+  timeout = Infinity;
   /** Its stack has the line of the declaration, for failures whose own stack has none. */
   site = new Error();
 
@@ -30,9 +32,7 @@ class TestNode {
     this.name = name;
     this.body = body;
     this.skip = Boolean(options.skip);
-    /** @type {boolean} */
     this.todo = Boolean(options.todo || parent?.todo);
-    /** @type {number} */
     this.timeout = options.timeout ?? parent?.timeout ?? Infinity;
   }
 
@@ -61,6 +61,7 @@ class TestNode {
     return this.parent ? [...this.parent.ancestors, this.parent] : [];
   }
 
+  /** @returns {string} */
   get fullName() {
     return [...this.ancestors.slice(1), this].map((node) => node.name).join(' > ');
   }

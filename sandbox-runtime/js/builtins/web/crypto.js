@@ -10,7 +10,6 @@ class Crypto {
   /** @param {any} array An array of integers. */
   getRandomValues(array) {
     if (!ArrayBuffer.isView(array) || !/^(Big)?(Int|Uint)/.test(/** @type {any} */ (array)[Symbol.toStringTag])) {
-      require('../internal/errors').checkGiven(arguments.length, 'array');
       throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
     }
     if (array.byteLength > MAX_RANDOM_BYTES) {

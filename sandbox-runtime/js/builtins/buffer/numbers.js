@@ -20,14 +20,13 @@ function viewAt(buffer, offset, size) {
 /** @param {number | bigint} value @param {number} size @param {boolean} signed */
 function checkFits(value, size, signed) {
   const bits = size * 8 - Number(signed);
-  const limit = 2 ** bits;
-  if (!(value < (signed ? -limit : 0) || (size === 8 ? value >= limit : value > limit - 1))) return;
+  const limit = size === 8 ? 2n ** BigInt(bits) : 2 ** bits;
+  const max = typeof limit === 'bigint' ? limit - 1n : limit - 1;
+  if (!(value < (signed ? -limit : 0) || value > max)) return;
   const n = size === 8 ? 'n' : '';
   const power = `2${n} ** ${bits}${n}`;
   const range =
-    size <= 4
-      ? `>= ${signed ? -limit : 0} and <= ${limit - 1}`
-      : `>= ${signed ? `-(${power})` : `0${n}`} and < ${power}`;
+    size <= 4 ? `>= ${signed ? -limit : 0} and <= ${max}` : `>= ${signed ? `-(${power})` : `0${n}`} and < ${power}`;
   throw outOfRange('value', range, value);
 }
 

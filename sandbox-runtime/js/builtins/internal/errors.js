@@ -55,7 +55,7 @@ function invalidValue(name, value, reason = 'is invalid') {
 
 /** @param {string} name @param {string} range @param {any} value */
 function outOfRange(name, range, value) {
-  const isLarge = (typeof value === 'bigint' || Number.isInteger(value)) && (value > 2 ** 32 || value < -(2 ** 32));
+  const isLarge = (typeof value === 'bigint' || Number.isInteger(value)) && Math.abs(Number(value)) > 2 ** 32;
   const shown = inspect(value, { numericSeparator: isLarge });
   return coded(
     RangeError,

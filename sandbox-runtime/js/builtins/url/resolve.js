@@ -10,10 +10,12 @@ function resolve(from, to) {
   const protocol = base.protocol;
   if (target.slashes) {
     const pathname = target.pathname ?? (target.host && SLASHED.test(protocol ?? '') ? '/' : '');
-    return format({ ...target, protocol, pathname: target.protocol ? removeDots(pathname) : pathname });
+    return format({ ...target, protocol, pathname: target.protocol && pathname ? removeDots(pathname) : pathname });
   }
   const { hash } = target;
-  if (!target.pathname) return format({ ...base, search: target.search ?? base.search, hash });
+  if (!target.pathname && target.search) return format({ ...base, search: target.search, hash });
+  if (!target.pathname)
+    return format({ ...base, pathname: base.pathname && hash ? removeDots(base.pathname) : base.pathname, hash });
   const folder = (base.pathname ?? (base.host ? '/' : '')).replace(/(?<=^|\/)[^/]*$/, '');
   const pathname = removeDots(target.pathname[0] === '/' ? target.pathname : folder + target.pathname);
   return format({ ...base, pathname, search: target.search, hash });
@@ -30,7 +32,7 @@ function removeDots(path) {
     else if (name === '..' ? !isAbsolute : name !== '.') kept.push(name);
   }
   if (names.at(-1) === '.' || names.at(-1) === '..') kept.push('');
-  return (isAbsolute ? '/' : '') + kept.join('/');
+  return (isAbsolute ? '/' : '') + kept.join('/') || '/';
 }
 
 module.exports = { resolve };

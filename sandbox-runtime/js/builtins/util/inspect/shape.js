@@ -145,7 +145,7 @@ function errorBase(error, className) {
   if (stack && !stack.startsWith('    at ')) return stack.includes('\n    at ') ? stack : `[${stack}]`;
   let heading = Error.prototype.toString.call(error);
   const name = String(error.name);
-  if (className?.endsWith('Error') && name.endsWith('Error') && className !== name) {
+  if (className && name.endsWith('Error') && className !== name) {
     heading = heading.replace(name, () => (className.includes(name) ? className : `${className} [${name}]`));
   }
   return stack ? `${heading}\n${stack}` : `[${heading}]`;

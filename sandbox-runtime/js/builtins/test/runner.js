@@ -125,7 +125,7 @@ function failureOf(node, fileName) {
   }
   /** @param {unknown} value */
   const show = (value) => {
-    if (error.operator === 'fail') return null;
+    if (error.expected === undefined && error.actual === undefined) return null;
     return value instanceof Error ? String(value) : inspect(value, { depth: 8, breakLength: Infinity, compact: 8 });
   };
   return { message: error.message.trimEnd(), expected: show(error.expected), actual: show(error.actual), line };

@@ -1,0 +1,86 @@
+use serde_json::Value;
+
+use super::two_libraries;
+use crate::support::project::Project;
+
+#[test]
+fn init_needs_an_app_and_overwrites_nothing() {
+    let project = Project::empty();
+    project.refuses("regen", 2).says(&["no registry.toml", "cargo vendored init"]);
+    project.refuses("init", 2).says(&["package.json", "--app"]);
+    project.set_app(&[]);
+    project.run("init --app app").ok();
+    project.refuses("check", 0);
+    project.refuses("init --app app", 1).says(&["already exists"]);
+    assert_eq!(project.registry.requests().len(), 0);
+}
+
+#[test]
+fn add_shows_what_a_library_uses_and_writes_a_suite_that_can_fail() {
+    let project = Project::new(&["@scope/lib@2.0.0"]);
+    let source = "exports.join = require('path').join;\n\
+        exports['read file'] = () => require('fs').readFileSync(process.env.F);\n\
+        exports.run = (code) => new Function(code)();";
+    project.publish("@scope/lib@2.0.0", source, Value::Null);
+    project.publish("@scope/lib@1.0.0", "exports.run = () => {};", Value::Null);
+    project
+        .run("add @scope/lib")
+        .ok()
+        .prints(&["Added @scope/lib 2.0.0", "It uses fs, path, process"])
+        .says(&["refers to fs, which the sandbox lacks", "dynamic-code = true"]);
+    assert!(project.read("registry.toml").ends_with(
+        "]\n\n[libraries.\"@scope/lib\"]\nversion = \"2.0.0\"\nuses = [\"fs\", \"path\", \"process\"]\n"
+    ));
+    project.refuses("upgrade @scope/lib@1", 1).says(&["keeps its exports"]);
+    project.refuses("add @scope/lib", 1).says(&["already vendored"]);
+
+    let call = "require('@scope/lib')['read file']";
+    project.set_suite(
+        "@scope/lib",
+        &format!("assert.throws({call}, {{ code: 'SANDBOX_MODULE_NOT_AVAILABLE' }});"),
+    );
+    project.run("check").ok();
+}
+
+#[test]
+fn add_holds_to_the_app() {
+    let project = Project::new(&["used@1.0.0"]);
+    project.publish_plain(&["used@1.0.0", "used@2.0.0", "own@1.0.0", "own@2.0.0"]);
+    project.refuses("add used@2.0.0", 1).says(&["ahead", "`cargo vendored add used`"]);
+    project.refuses("add used --sandbox-only why", 1).says(&["the app uses used 1.0.0"]);
+    project.refuses("add own", 1).says(&["--sandbox-only"]);
+    project.refuses("add nowhere --sandbox-only why", 1).says(&["not found"]);
+    project.refuses("add ../up", 2);
+    project.refuses("add used --module other/sub", 2).says(&["not part of used"]);
+    project.refuses("add used --module used/missing", 1).says(&["used/missing"]);
+    project.run("add own --sandbox-only why").ok().prints(&["own 2.0.0", "sandbox-only"]);
+}
+
+#[test]
+fn a_library_that_cannot_load_says_what_it_lacks() {
+    let project = Project::new(&["a@1.0.0", "b@1.0.0", "c@1.0.0"]);
+    project.publish("a@1.0.0", "exports.net = require('node:net');", Value::Null);
+    project.publish("b@1.0.0", "exports.title = document.title;", Value::Null);
+    project.publish("c@1.0.0", "exports.one = new Function('return 1')();", Value::Null);
+    project.refuses("add a", 1).says(&["a 1.0.0 cannot load", "the sandbox has no net"]);
+    project.refuses("add b", 1).says(&["b 1.0.0 cannot load", "document"]);
+    project.refuses("add c", 1).says(&["c 1.0.0 cannot load", "--dynamic-code"]);
+    project.run("add c --dynamic-code").ok();
+}
+
+#[test]
+fn remove_undoes_add_and_keeps_what_a_person_wrote() {
+    let project = two_libraries();
+    let before = project.files();
+    project.publish_plain(&["@scope/own@1.0.0"]);
+    project.run("add @scope/own --sandbox-only why").ok();
+    project.run("remove @scope/own").ok();
+    assert!(project.files() == before);
+    assert!(!project.root.join("vendored/@scope").exists());
+
+    project.set_suite("left", "assert.ok(require('left'));");
+    project.run("remove left").ok().says(&["kept vendored/left/regression.test.js"]);
+    project.refuses("remove left", 2);
+    project.run("remove right").ok();
+    project.run("check").ok();
+}

@@ -1,0 +1,74 @@
+use std::fs;
+
+use cargo_vendored::cli::Cargo;
+use clap::{CommandFactory, Parser};
+
+use crate::support::project::{Outcome, Project};
+
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/commands.md");
+const INTRODUCTION: &str = "# Commands
+
+This page is the output of `--help`. Inside this repository, `cargo xtask vendored` is the same
+program as `cargo vendored`. Results go to stdout, progress and errors to stderr. Colour follows the
+terminal and `NO_COLOR`.
+";
+
+/// Each command's name and `--help`, after the tool's own.
+fn helps() -> Vec<(String, String)> {
+    let project = Project::empty();
+    let cargo = Cargo::command();
+    let commands = cargo.find_subcommand("vendored").unwrap().get_subcommands();
+    let names = [""].into_iter().chain(commands.map(|command| command.get_name()));
+    names
+        .map(|name| (name.to_owned(), project.run(&format!("{name} --help")).ok().stdout))
+        .collect()
+}
+
+#[test]
+fn the_reference_is_the_help() {
+    let section = |(name, help): (String, String)| {
+        let title = format!("cargo vendored {name}");
+        let lines: Vec<&str> = help.lines().map(str::trim_end).collect();
+        format!("\n## `{}`\n\n```text\n{}\n```\n", title.trim(), lines.join("\n"))
+    };
+    let page = INTRODUCTION.to_owned() + &helps().into_iter().map(section).collect::<String>();
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(PAGE, &page).unwrap();
+    }
+    let committed = fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
+    assert!(committed == page, "docs/commands.md is stale; run this test with UPDATE_DOCS=1");
+}
+
+#[test]
+fn every_command_has_examples_that_parse() {
+    for (name, help) in helps() {
+        let examples: Vec<&str> =
+            help.lines().filter(|line| line.starts_with("  cargo vendored")).collect();
+        assert!(!examples.is_empty(), "`{name}` has no example");
+        for example in examples {
+            let command = example.split(" > ").next().unwrap();
+            let words = command.split('\'').enumerate().flat_map(|(index, part)| match index % 2 {
+                0 => part.split_whitespace().collect(),
+                _ => vec![part],
+            });
+            assert!(Cargo::try_parse_from(words).is_ok(), "{example}");
+        }
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    let project = Project::empty();
+    for shell in ["bash", "zsh", "fish"] {
+        project.run(&format!("completions {shell}")).ok().prints(&["update-engine"]);
+    }
+}
+
+#[test]
+fn colour_follows_the_terminal_and_no_color() {
+    let project = Project::empty();
+    let mut command = project.command("regen");
+    assert!(!Outcome::of(&mut command).stderr.contains('\x1b'));
+    assert!(Outcome::of(command.env("CLICOLOR_FORCE", "1")).stderr.contains('\x1b'));
+    assert!(!Outcome::of(command.env("NO_COLOR", "1")).stderr.contains('\x1b'));
+}

@@ -1,0 +1,160 @@
+use std::collections::BTreeMap;
+use std::process::Command;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::commands::{LOCK, two_libraries};
+use crate::support::project::{Outcome, Project};
+use crate::support::registry::Fault;
+
+type Files = BTreeMap<String, Vec<u8>>;
+
+/// `KILLS=200` runs the long version.
+#[test]
+fn a_kill_at_any_moment_leaves_the_old_state_or_the_new() {
+    let kills: usize = std::env::var("KILLS").map_or(16, |count| count.parse().unwrap());
+    let project = two_libraries();
+    project.publish_plain(&["own@1.0.0"]);
+    let whole = project.files();
+    project.edit("registry.toml", "\"1.0.0\"", "\"1.5.0\"");
+    let edited = project.files();
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut interrupted_commits = 0;
+    for (command, old) in [
+        ("upgrade --all", &whole),
+        ("add own --sandbox-only why", &whole),
+        ("remove left", &whole),
+        ("regen", &edited),
+    ] {
+        project.restore(old);
+        let started = Instant::now();
+        project.run(command).ok();
+        let (duration, new) = (started.elapsed(), project.files());
+        for round in 0..kills / 4 {
+            project.restore(old);
+            // The commit is a sliver of the run, so half of the kills wait for it.
+            let (awaited, span) = match round % 4 {
+                0 => ("vendored/.staging", Duration::from_millis(2)),
+                1 => ("vendored/.staging/journal.json", Duration::from_micros(500)),
+                _ => ("vendored", duration),
+            };
+            kill(&project, command, awaited, span.mul_f64(random.f64()));
+            interrupted_commits += usize::from(project.root.join("vendored/.staging").exists());
+            project.run("guardrail").ok();
+            let found = project.files();
+            assert!(found == *old || found == new, "`{command}` left {:?}", found.keys());
+        }
+    }
+    eprintln!("{interrupted_commits} of {kills} kills fell inside a commit");
+}
+
+fn kill(project: &Project, command: &str, awaited: &str, delay: Duration) {
+    let mut child = project.command(command).spawn().unwrap();
+    while !project.root.join(awaited).exists() && child.try_wait().unwrap().is_none() {
+        thread::yield_now();
+    }
+    thread::sleep(delay);
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+/// Leaves `upgrade left` stopped between its journal and its moves, and gives the state that it
+/// was making.
+fn stop_inside_commit(project: &Project) -> Files {
+    let old = project.files();
+    project.run("upgrade left").ok();
+    let new = project.files();
+    project.restore(&old);
+    // A link that leads nowhere reads as a missing folder, and cannot be created as one.
+    project.delete("vendored/dist");
+    std::os::unix::fs::symlink("nowhere", project.root.join("vendored/dist")).unwrap();
+    project.run("upgrade left").exits(2);
+    assert!(project.root.join("vendored/.staging/journal.json").exists());
+    project.delete("vendored/dist");
+    new
+}
+
+#[test]
+fn the_next_command_finishes_a_commit_and_keeps_later_edits() {
+    let project = two_libraries();
+    let old = project.files();
+    let new = stop_inside_commit(&project);
+    project.run("check").ok();
+    assert!(project.files() == new);
+
+    project.restore(&old);
+    stop_inside_commit(&project);
+    project.edit("registry.toml", "format = 1", "format = 1 # edited meanwhile");
+    project.run("regen").ok().says(&["kept registry.toml"]);
+    assert!(project.read("registry.toml").contains("edited meanwhile"));
+    project.run("check").ok();
+}
+
+#[test]
+fn a_journal_cannot_reach_outside_vendored() {
+    let project = two_libraries();
+    project.write("vendored/.staging/0", "planted");
+    let journal = r#"[{"path": "vendored/../app/planted", "delete": false, "replaces": null}]"#;
+    project.write("vendored/.staging/journal.json", journal);
+    project.refuses("guardrail", 2).says(&["not written by this tool"]);
+}
+
+/// A limit on file size makes writes fail part-way, as a full disk does.
+#[test]
+fn a_write_that_fails_changes_nothing() {
+    let project = two_libraries();
+    project.edit("registry.toml", "format = 1", &format!("format = 1\n# {}", "x".repeat(100_000)));
+    let before = project.files();
+    let upgrade = project.command("upgrade left");
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$@\"", "sh"]);
+    limited
+        .arg(upgrade.get_program())
+        .args(upgrade.get_args())
+        .current_dir(&project.root)
+        .env_clear();
+    limited.envs(upgrade.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    Outcome::of(&mut limited).exits(2).says(&[
+        "could not write",
+        "registry.toml",
+        "free some space",
+    ]);
+    assert!(project.files() == before);
+    project.run("upgrade left").ok();
+}
+
+#[test]
+fn a_cut_download_changes_nothing() {
+    let project = two_libraries();
+    project.publish(
+        "right@1.1.0",
+        &format!("exports.version = '{}';", project.registry.url()),
+        serde_json::Value::Null,
+    );
+    project.registry.fail("1.1.0.tgz", usize::MAX, Fault::Cut);
+    project.refuses("upgrade right@1.1.0", 2);
+    project.registry.clear_faults();
+    project.run("upgrade right@1.1.0").ok();
+}
+
+#[test]
+fn commands_at_once_take_turns() {
+    let project = two_libraries();
+    project.publish_plain(&["own@1.0.0"]);
+    let commands = [
+        "upgrade left",
+        "check",
+        "upgrade right",
+        "guardrail",
+        "add own --sandbox-only why",
+        "regen",
+    ];
+    thread::scope(|scope| {
+        for command in commands {
+            scope.spawn(|| project.run(command).ok());
+        }
+    });
+    project.run("check").ok();
+    let lock = project.read(LOCK);
+    assert!(["left@2.0.0", "right@2.0.0", "own@1.0.0"].iter().all(|id| lock.contains(id)));
+}

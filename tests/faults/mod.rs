@@ -1,0 +1,5 @@
+//! Nothing is lost to a kill, a full disk, a merge or an editor.
+
+mod crashes;
+mod files;
+mod merges;

@@ -1,0 +1,50 @@
+//! Popular libraries, from the real registry. Each probe's expected answer is Node's.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::support::project::{Outcome, Project};
+
+#[derive(Deserialize)]
+struct Case {
+    package: String,
+    version: String,
+    module: String,
+    /// The body of an async function.
+    probe: String,
+    expect: String,
+    #[serde(default)]
+    dynamic_code: bool,
+}
+
+#[test]
+#[ignore = "downloads every library; run with --ignored"]
+fn popular_libraries_give_nodes_answers_in_the_sandbox() {
+    let cases: Vec<Case> =
+        serde_json::from_str(include_str!("../fixtures/libraries.json")).unwrap();
+    let project = Project::new(&[]);
+    let run = |arguments: &str| {
+        let mut command = project.command(arguments);
+        Outcome::of(command.env_clear().envs(std::env::vars_os()))
+    };
+    let mut failures = Vec::new();
+    for Case { package, version, module, probe, expect, dynamic_code } in &cases {
+        let flag = if *dynamic_code { "--dynamic-code" } else { "" };
+        let mut outcome =
+            run(&format!("add {package}@{version} --module {module} --sandbox-only probe {flag}"));
+        if outcome.code == 0 {
+            let expect = Value::from(expect.as_str());
+            project.set_suite(
+                package,
+                &format!("assert.strictEqual(await (async () => {{\n{probe}\n}})(), {expect});"),
+            );
+            outcome = run(&format!("test {package}"));
+        }
+        if outcome.code != 0 {
+            failures.push(format!("{package}:\n{}", outcome.stderr));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    run("check --offline").ok();
+    run("test --node").ok();
+}

@@ -1,0 +1,1 @@
+//! The workflow that `init --ci` writes.

@@ -1,0 +1,126 @@
+//! Edits that keep the comments and layout of `registry.toml`.
+
+use nodejs_semver::Version;
+use toml_edit::{Array, DocumentMut, Item, Table, Value, value};
+
+use super::{FILE, Manifest};
+use crate::problem::Problem;
+
+/// What `add` was told about a library.
+pub struct NewLibrary<'a> {
+    /// The npm package's name.
+    pub name: &'a str,
+    /// The pin.
+    pub version: &'a Version,
+    /// Empty for the default.
+    pub modules: &'a [String],
+    /// Whether the library may call `new Function`.
+    pub dynamic_code: bool,
+    /// Why the app does not use it.
+    pub sandbox_only: Option<&'a str>,
+    /// Licences accepted for this library alone.
+    pub licenses: &'a [String],
+}
+
+impl Manifest {
+    /// The manifest of a new project.
+    pub fn starter(app_path: &str) -> Result<Self, Problem> {
+        let template = Self::parse(crate::project::text::clean(include_str!("template.toml")))?;
+        template.edit(|document| replace(&mut document["app"]["path"], app_path))
+    }
+
+    /// This manifest with one pin moved.
+    pub fn with_pin(&self, name: &str, version: &Version) -> Result<Self, Problem> {
+        if self.library(name)?.version == *version {
+            return Ok(self.clone());
+        }
+        self.edit(|document| {
+            replace(&mut document["libraries"][name]["version"], &version.to_string());
+        })
+    }
+
+    /// This manifest with more names in a library's `uses`.
+    pub fn with_uses(&self, name: &str, more: &[String]) -> Result<Self, Problem> {
+        if more.is_empty() {
+            return Ok(self.clone());
+        }
+        self.edit(|document| {
+            let uses = document["libraries"][name]["uses"].or_insert(value(Array::new()));
+            let Some(uses) = uses.as_array_mut() else { return };
+            more.iter().for_each(|word| append(uses, word));
+        })
+    }
+
+    /// This manifest with one more library.
+    pub fn with_library(&self, new: &NewLibrary) -> Result<Self, Problem> {
+        let mut library = Table::new();
+        library["version"] = value(new.version.to_string());
+        if !new.modules.is_empty() {
+            library["modules"] = value(Array::from_iter(new.modules));
+        }
+        if new.dynamic_code {
+            library["dynamic-code"] = value(true);
+        }
+        if let Some(reason) = new.sandbox_only {
+            library["sandbox-only"] = value(reason);
+        }
+        if !new.licenses.is_empty() {
+            library["licenses"] = value(Array::from_iter(new.licenses));
+        }
+        self.edit(|document| {
+            // Comments that end the file belong to the table above them, and stay there.
+            let trailing = document.trailing().as_str().unwrap_or_default().trim_end();
+            if !trailing.is_empty() {
+                library.decor_mut().set_prefix(format!("{trailing}\n\n"));
+                document.set_trailing("");
+            }
+            library.set_position(Some(isize::MAX));
+            let mut libraries = Table::new();
+            libraries.set_implicit(true);
+            match document["libraries"].or_insert(libraries.into()) {
+                Item::Value(Value::InlineTable(inline)) => {
+                    inline.insert(new.name, library.into_inline_table().into());
+                }
+                libraries => libraries[new.name] = library.into(),
+            }
+        })
+    }
+
+    /// This manifest without a library.
+    pub fn without_library(&self, name: &str) -> Result<Self, Problem> {
+        self.library(name)?;
+        self.edit(|document| {
+            document["libraries"].as_table_like_mut().map(|libraries| libraries.remove(name));
+        })
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<Self, Problem> {
+        let document = self.text.parse::<DocumentMut>();
+        let mut document =
+            document.map_err(|e| Problem::unable("manifest", format!("{FILE}: {e}")))?;
+        change(&mut document);
+        Self::parse(document.to_string())
+    }
+}
+
+/// Replaces a string, and keeps the spaces and the comment around it.
+fn replace(item: &mut Item, text: &str) {
+    let Some(old) = item.as_value_mut() else { return };
+    let decor = old.decor().clone();
+    *old = text.into();
+    *old.decor_mut() = decor;
+}
+
+/// Adds a string, on a line of its own if the last one has that.
+fn append(array: &mut Array, word: &str) {
+    let prefix = array.iter().last().and_then(|last| last.decor().prefix()?.as_str());
+    let Some((_, indent)) = prefix.and_then(|prefix| prefix.rsplit_once('\n')) else {
+        return array.push(word);
+    };
+    // What follows the last comma is the last item's comment.
+    let comment = array.trailing().as_str().unwrap_or_default().trim_end();
+    let word = Value::from(word).decorated(format!("{comment}\n{indent}"), "");
+    array.push_formatted(word);
+    array.set_trailing("\n");
+    array.set_trailing_comma(true);
+}

@@ -1,0 +1,207 @@
+//! The one pipeline: resolve, fetch, bundle, compile, describe, test.
+//!
+//! [`Pipeline::build`] writes nothing in the project. It yields a [`Build`], which `check` compares
+//! with the files on disk and the other commands commit, so the two cannot drift apart.
+
+mod assemble;
+mod bundler;
+pub mod compare;
+mod describe;
+mod esbuild;
+mod folder;
+mod library;
+pub mod node;
+mod notices;
+mod outcome;
+mod resolve;
+mod reuse;
+mod store;
+pub mod suite;
+mod tree;
+mod workspace;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandbox_runtime::{Registry, Sandbox};
+
+pub use bundler::host_platform;
+pub use describe::missing_modules;
+pub use library::Sources;
+pub use outcome::{Build, Built};
+
+use crate::app::App;
+use crate::guardrail::Guardrail;
+use crate::lock::{Lock, LockFile};
+use crate::manifest::Manifest;
+use crate::output::progress::Progress;
+use crate::problem::{Failure, Problem};
+use crate::project::{self, Access, Project, paths};
+use crate::{npm, parallel, policy};
+use store::Store;
+
+/// A project with everything that a build of it reads.
+pub struct Pipeline {
+    /// The files on disk.
+    pub project: Project,
+    /// The lock on disk.
+    pub locked: LockFile,
+    /// The app that bounds the pins.
+    pub app: App,
+    /// The registry and its cache.
+    pub client: npm::Client,
+}
+
+/// How to build. The default rebuilds and tests everything, and keeps locked versions.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// The libraries that the command is about. They are always rebuilt.
+    pub targets: BTreeSet<String>,
+    /// How free the targets' dependencies are; `Frozen` holds for every library.
+    pub dependencies: Dependencies,
+    /// Take other libraries from `dist/` where it is verified and their inputs are unchanged.
+    pub reuse: bool,
+    /// Which suites run.
+    pub suites: Suites,
+    /// Names to add to `uses` of each rebuilt library that refers to them.
+    pub accept: Vec<String>,
+    /// A library being added: all that it uses is accepted, and it gets a suite if it has none.
+    pub adopt: Option<String>,
+}
+
+/// How far locked dependency versions may move.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Dependencies {
+    /// Not at all: anything that the lock lacks is a problem.
+    Frozen,
+    /// Only those that the lock lacks are resolved.
+    #[default]
+    Keep,
+    /// Also those that are ahead of the app.
+    Mend,
+    /// All are resolved afresh.
+    Fresh,
+}
+
+/// Which regression suites a build runs.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Suites {
+    /// Every library's.
+    #[default]
+    All,
+    /// Those of the targets, of libraries that changed, and of libraries that share any of these.
+    Affected,
+    /// The targets' alone.
+    Targets,
+    /// None.
+    None,
+}
+
+impl Pipeline {
+    /// Opens the project at or above the current folder. Its lock must exist.
+    pub fn open(access: Access, offline: bool) -> Result<Self, Problem> {
+        let project = Project::open(access)?;
+        let locked = project.require_lock()?;
+        Self::new(project, locked, offline)
+    }
+
+    /// A pipeline that holds `project` to `locked`.
+    pub fn new(project: Project, locked: LockFile, offline: bool) -> Result<Self, Problem> {
+        Ok(Self { app: project.app()?, client: project.client(offline)?, project, locked })
+    }
+
+    /// Fails if this tool's engine is not the lock's: teammates must not undo each other's bytecode.
+    pub fn require_same_engine(&self) -> Result<(), Problem> {
+        let (locked, ours) = (&self.locked.lock.registry.engine, sandbox_runtime::ENGINE);
+        if locked == ours {
+            return Ok(());
+        }
+        let message =
+            format!("{} was built with the engine {locked}, and this tool has {ours}", paths::LOCK);
+        Err(Problem::refused("engine", message).hint(
+            "install the cargo-vendored that your team uses; or, to move the project to this \
+             engine, run `cargo vendored regen --update-engine` and update the runtime to match",
+        ))
+    }
+
+    /// Builds `manifest`, which may be a proposal that is not on disk. It fails only where no
+    /// bytecode can be made; broken policy, guardrail and suites are problems in the [`Build`].
+    pub fn build(&self, manifest: &Manifest, options: &Options) -> Result<Build, Failure> {
+        let job = Job::new(self, manifest, options);
+        let assembled = assemble::libraries(&job)?;
+        let compiled = assembled.libraries;
+        let encoded: Vec<_> = compiled.iter().map(|(name, each)| each.for_runtime(name)).collect();
+        let registry = Registry::encode(&encoded);
+        let entries = compiled.iter().map(|(name, each)| (name.clone(), each.locked.clone()));
+        let lock = Lock::new(&registry, assembled.bundler, entries.collect());
+
+        let sandbox = sandbox_of(registry.clone())?;
+        let tested = job.libraries_to_test(&lock);
+        let described = parallel::map(compiled, |(name, compiled)| {
+            let library = &manifest.libraries[&name];
+            let built =
+                describe::library(&job, &sandbox, library, compiled, tested.contains(&name));
+            (name, built)
+        });
+
+        let (mut manifest, mut problems) = (manifest.clone(), assembled.problems);
+        let mut libraries = BTreeMap::new();
+        for (name, (built, failures)) in described {
+            if built.sources.is_some() {
+                let mut beyond = built.snapshot.authority.beyond(&manifest.libraries[&name].uses);
+                let adopted = options.adopt.as_ref() == Some(&name);
+                beyond.retain(|used| adopted || options.accept.contains(used));
+                manifest = manifest.with_uses(&name, &beyond)?;
+            }
+            let (library, locked) = (&manifest.libraries[&name], &lock.libraries[&name]);
+            problems.extend(policy::check(&manifest, library, locked, &built.snapshot));
+            problems.extend(failures);
+            libraries.insert(name, built);
+        }
+        let guardrail = Guardrail::check(&manifest, &self.app, Some(&lock));
+        Ok(Build { manifest, lock, registry, libraries, guardrail, problems })
+    }
+}
+
+/// What the steps of one build share.
+struct Job<'a> {
+    pipeline: &'a Pipeline,
+    manifest: &'a Manifest,
+    options: &'a Options,
+    store: Store,
+    progress: Progress,
+}
+
+impl<'a> Job<'a> {
+    fn new(pipeline: &'a Pipeline, manifest: &'a Manifest, options: &'a Options) -> Self {
+        Self { pipeline, manifest, options, store: Store::default(), progress: Progress::start() }
+    }
+
+    fn libraries_to_test(&self, lock: &Lock) -> BTreeSet<String> {
+        let targets = &self.options.targets;
+        let names = lock.libraries.keys();
+        match self.options.suites {
+            Suites::None => BTreeSet::new(),
+            Suites::Targets => targets.clone(),
+            Suites::All => names.cloned().collect(),
+            Suites::Affected => {
+                let before = &self.pipeline.locked.lock.libraries;
+                let changed = names.filter(|name| before.get(*name) != lock.libraries.get(*name));
+                let mut affected: BTreeSet<String> = changed.chain(targets).cloned().collect();
+                while let Some((dependent, _)) = lock.libraries.iter().find(|(name, library)| {
+                    !affected.contains(*name) && !library.peers.is_disjoint(&affected)
+                }) {
+                    affected.insert(dependent.clone());
+                }
+                affected
+            }
+        }
+    }
+}
+
+/// A sandbox over a registry that this process has just encoded.
+fn sandbox_of(registry: Vec<u8>) -> Result<Sandbox, Problem> {
+    let digest = project::sha256(&registry);
+    let registry = Registry::from_bytes(registry, &digest);
+    let registry = registry.map_err(|error| Problem::unable("sandbox", error))?;
+    Ok(Sandbox::builder().registry(registry).build())
+}

@@ -1,0 +1,40 @@
+//! The licence texts that must travel with a bundle.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::lock::PackageId;
+use crate::npm::Package;
+use crate::project::text;
+
+/// The notices of each package that has files in `inputs`.
+pub fn of(
+    library: &PackageId,
+    packages: &BTreeMap<PackageId, Arc<Package>>,
+    inputs: &BTreeMap<PackageId, BTreeSet<String>>,
+) -> String {
+    let mut notices = format!("Third-party notices for the bundle of {library}\n");
+    for (id, package) in packages.iter().filter(|(id, _)| inputs.contains_key(id)) {
+        let license = package.manifest.license.as_deref().unwrap_or("no licence declared");
+        notices += &format!("\n{}\n{id} ({license})\n", "=".repeat(80));
+        let mut files = package.files.iter().filter(|(path, _)| is_notice(path)).peekable();
+        if files.peek().is_none() {
+            notices += "\nThis package ships no licence file.\n";
+        }
+        for (path, file) in files {
+            let content = text::clean(&String::from_utf8_lossy(&file.bytes));
+            notices += &format!("\n--- {path}\n\n{}\n", content.trim_end());
+        }
+    }
+    notices
+}
+
+/// `LICENSE`, `MIT-LICENSE.txt`, `NOTICE.md` and the like, at any depth: packages carry those of
+/// the code that they embed.
+fn is_notice(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let is_code = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".json", ".map"]
+        .iter()
+        .any(|end| name.ends_with(end));
+    !is_code && ["license", "licence", "copying", "notice"].iter().any(|word| name.contains(word))
+}

@@ -1,0 +1,99 @@
+//! `NAME[@SPEC]`: what was asked for, and the version that it comes to.
+
+use std::str::FromStr;
+
+use nodejs_semver::{Range, Version};
+
+use crate::app::App;
+use crate::guardrail;
+use crate::manifest::names;
+use crate::npm::{Client, Packument};
+use crate::problem::Problem;
+
+/// A package, and perhaps an exact version, a range or a dist-tag.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// The package's name.
+    pub name: String,
+    /// What followed the `@`.
+    pub spec: Option<String>,
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, spec) = names::split_spec(text);
+        if !names::is_library(name) {
+            return Err("expected an npm package's name; give subpaths with `add --module`".into());
+        }
+        if spec.is_some_and(|spec| spec.trim().is_empty()) {
+            return Err("expected a version, a range or a tag after the `@`".into());
+        }
+        Ok(Self { name: name.to_owned(), spec: spec.map(str::to_owned) })
+    }
+}
+
+impl Target {
+    /// The exact version asked for, or else the highest one in range that is not ahead of the app.
+    /// An exact version needs no network; whether it exists shows when it is fetched.
+    pub fn choose(
+        &self,
+        app: &App,
+        client: &Client,
+        sandbox_only: bool,
+    ) -> Result<Version, Problem> {
+        let name = &self.name;
+        let ceiling = ceiling(app, name, sandbox_only)?;
+        let version = match (self.spec.as_deref(), &ceiling) {
+            (None, Some(app)) => app.clone(),
+            (spec, _) => match spec.map(Version::parse) {
+                Some(Ok(exact)) => exact,
+                _ => self.search(&*client.packument(name)?, ceiling.as_ref())?,
+            },
+        };
+        match ceiling {
+            Some(app) if version > app => Err(guardrail::ahead(name, &version, &app)),
+            _ => Ok(version),
+        }
+    }
+
+    fn search(&self, packument: &Packument, ceiling: Option<&Version>) -> Result<Version, Problem> {
+        let (name, spec) = (&self.name, self.spec.as_deref().unwrap_or("latest"));
+        if let Some(tagged) = packument.dist_tags.get(spec) {
+            return Ok(tagged.clone());
+        }
+        let range = self.spec.as_ref().map_or(Ok(Range::any()), Range::parse).ok();
+        let matching = || {
+            let versions = packument.versions.keys();
+            versions.filter(|version| range.as_ref().is_some_and(|range| range.satisfies(version)))
+        };
+        let allowed = matching().rfind(|version| ceiling.is_none_or(|app| *version <= app));
+        // If every match is ahead, the lowest is the one to name in the refusal.
+        allowed.or_else(|| matching().next()).cloned().ok_or_else(|| {
+            Problem::refused("unknown-version", format!("no version of {name} matches `{spec}`"))
+                .maybe_hint(newest(packument).map(|newest| format!("the newest is {newest}")))
+        })
+    }
+}
+
+/// The app's version, which no pin may exceed; `None` for a library that only the sandbox uses.
+pub fn ceiling(app: &App, name: &str, sandbox_only: bool) -> Result<Option<Version>, Problem> {
+    match app.resolve(name) {
+        Ok(version) => Ok(Some(version)),
+        Err(why) if sandbox_only && why.is_absent() => Ok(None),
+        Err(why) => Err(guardrail::unresolved(name, &why)),
+    }
+}
+
+/// The version tagged `latest`, or else the highest stable one.
+pub fn newest(packument: &Packument) -> Option<&Version> {
+    let stable = || packument.versions.keys().rfind(|version| !version.is_prerelease());
+    packument.dist_tags.get("latest").or_else(stable)
+}
+
+/// The versions that a dependency's spec admits, through any `npm:` alias. A dist-tag admits all.
+pub fn requested_range(spec: &str) -> Range {
+    let range = spec.strip_prefix("npm:").map_or(Some(spec), |alias| names::split_spec(alias).1);
+    range.and_then(|range| Range::parse(range).ok()).unwrap_or_else(Range::any)
+}

@@ -29,6 +29,9 @@ compile_error!("the sandbox's workers need a Unix system");
 mod compile;
 mod datum;
 mod error;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod grants;
 mod handlers;
 mod host;

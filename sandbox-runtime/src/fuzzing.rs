@@ -1,0 +1,1 @@
+//! The checks behind the fuzz targets and their seeded tests.

@@ -20,8 +20,7 @@ fn esm_exports_maps_browser_fields_json_and_subpaths() {
         json!({".": {"node": "./node.js", "browser": "./browser.js"}, "./thing": "./thing.js"});
     let manifest = json!({"type": "module", "license": "MIT", "exports": exports, "dependencies": {"old": "1"}});
     project.registry.publish("modern", "1.0.0", &files, manifest);
-    let sloppy =
-        "with ({ fs: require('fs') }) module.exports = [Object.keys(fs).length, require('./env')];";
+    let sloppy = "var package = require('fs'); module.exports = [Object.keys(package).length, require('./env')];";
     let files = [
         ("index.js", sloppy),
         ("env.js", "module.exports = 'node'"),

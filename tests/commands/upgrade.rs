@@ -24,6 +24,9 @@ fn a_spec_picks_the_highest_version_that_is_not_ahead() {
         project.run(&format!("upgrade left@{spec}")).ok();
         assert_eq!(project.packages("left")[0], format!("left@{version}"));
     }
+    project.set_app(&["left@1.9.5", "right@2.0.0"]);
+    project.run("upgrade left").ok();
+    assert_eq!(project.packages("left")[0], "left@1.5.0");
     project.refuses("upgrade left@^3", 1).says(&["3.0.0 is ahead"]);
     project.refuses("upgrade left@latest", 1).says(&["3.0.0 is ahead"]);
 }

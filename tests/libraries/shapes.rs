@@ -76,6 +76,30 @@ fn two_versions_aliases_cycles_and_optional_dependencies() {
 }
 
 #[test]
+fn a_wide_range_shuns_a_newer_node_and_an_override_has_the_last_word() {
+    let project = Project::new(&["top@1.0.0", "other@1.0.0"]);
+    project.publish_plain(&["dep@1.0.0", "dep@2.0.0", "other@1.0.0"]);
+    project.publish("dep@3.0.0", "exports.version = '3';", json!({"engines": {"node": ">=22"}}));
+    project.publish(
+        "top@1.0.0",
+        "exports.dep = require('dep');",
+        json!({"dependencies": {"dep": ">=2"}}),
+    );
+    let empty = project.files();
+    project.run("add top").ok();
+    assert_eq!(project.packages("top")[0], "dep@2.0.0");
+
+    project.restore(&empty);
+    project.refuses("add top --override dep@soon", 2).says(&["`soon` is not a range"]);
+    project.run("add top --override dep@1").ok();
+    assert_eq!(project.packages("top")[0], "dep@1.0.0");
+    project.edit("registry.toml", "dep = \"1\"", "dep = \"3\"");
+    project.refuses("check", 1).says(&["no dep at 3"]);
+    project.run("add other").ok();
+    assert_eq!(project.packages("top")[0], "dep@3.0.0");
+}
+
+#[test]
 fn nothing_outside_the_locked_packages_is_bundled() {
     let project = Project::new(&["reach@1.0.0", "git@1.0.0"]);
     project.write("secret.json", "1");

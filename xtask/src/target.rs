@@ -6,8 +6,10 @@ use nodejs_semver::{Range, Version};
 
 use crate::app::App;
 use crate::guardrail;
+use crate::lock::PackageId;
 use crate::manifest::names;
-use crate::npm::{Client, Packument};
+use crate::npm::Packument;
+use crate::pipeline::Pipeline;
 use crate::problem::Problem;
 
 /// A package, and perhaps an exact version, a range or a dist-tag.
@@ -37,20 +39,22 @@ impl FromStr for Target {
 impl Target {
     /// The exact version asked for, or else the highest one in range that is not ahead of the app.
     /// An exact version needs no network; whether it exists shows when it is fetched.
-    pub fn choose(
-        &self,
-        app: &App,
-        client: &Client,
-        sandbox_only: bool,
-    ) -> Result<Version, Problem> {
+    pub fn choose(&self, pipeline: &Pipeline, sandbox_only: bool) -> Result<Version, Problem> {
         let name = &self.name;
-        let ceiling = ceiling(app, name, sandbox_only)?;
-        let version = match (self.spec.as_deref(), &ceiling) {
-            (None, Some(app)) => app.clone(),
-            (spec, _) => match spec.map(Version::parse) {
-                Some(Ok(exact)) => exact,
-                _ => self.search(&*client.packument(name)?, ceiling.as_ref())?,
-            },
+        let ceiling = ceiling(&pipeline.app, name, sandbox_only)?;
+        // A hash shows that the app's version was published, and spares asking the registry.
+        let is_published = |version| {
+            let id = PackageId::new(name, version);
+            pipeline.locked.hashes.contains_key(&id)
+                || guardrail::app_hashes(&pipeline.app, &id).next().is_some()
+        };
+        let version = match (self.spec.as_ref().map(Version::parse), &ceiling) {
+            (Some(Ok(exact)), _) => exact,
+            (None, Some(app)) if is_published(app) => app.clone(),
+            (None, Some(app)) => {
+                newest_allowed(&*pipeline.client.packument(name)?, app).unwrap_or(app).clone()
+            }
+            _ => self.search(&*pipeline.client.packument(name)?, ceiling.as_ref())?,
         };
         match ceiling {
             Some(app) if version > app => Err(guardrail::ahead(name, &version, &app)),
@@ -90,6 +94,12 @@ pub fn ceiling(app: &App, name: &str, sandbox_only: bool) -> Result<Option<Versi
 pub fn newest(packument: &Packument) -> Option<&Version> {
     let stable = || packument.versions.keys().rfind(|version| !version.is_prerelease());
     packument.dist_tags.get("latest").or_else(stable)
+}
+
+/// The app's own version, or else the highest stable one below it.
+pub fn newest_allowed<'a>(packument: &'a Packument, app: &Version) -> Option<&'a Version> {
+    let mut versions = packument.versions.keys();
+    versions.rfind(|version| *version == app || (*version < app && !version.is_prerelease()))
 }
 
 /// The versions that a dependency's spec admits, through any `npm:` alias. A dist-tag admits all.

@@ -34,6 +34,9 @@ pub struct Args {
     /// Accept a licence for this library alone, as its package spells it
     #[arg(long = "license", value_name = "LICENSE")]
     licenses: Vec<String>,
+    /// Use this range for a dependency, whatever the library's packages ask for
+    #[arg(long = "override", value_name = "NAME@RANGE", value_parser = name_and_range)]
+    overrides: Vec<(String, String)>,
     #[command(flatten)]
     network: Network,
 }
@@ -62,18 +65,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
     Ok(())
 }
 
+fn name_and_range(text: &str) -> Result<(String, String), String> {
+    let Target { name, spec } = text.parse()?;
+    Ok((name, spec.ok_or("expected a range after the name, as in `sax@^1`")?))
+}
+
 fn propose(pipeline: &Pipeline, args: &Args) -> Result<Build, Failure> {
     let name = &args.target.name;
     let sandbox_only = args.sandbox_only.as_deref();
-    let version = args
-        .target
-        .choose(&pipeline.app, &pipeline.client, sandbox_only.is_some())
-        .map_err(|problem| {
-            let ahead = problem.code == "ahead";
-            problem.maybe_hint(
-                ahead.then(|| format!("upgrade the app first, or run `cargo vendored add {name}`")),
-            )
-        })?;
+    let version = args.target.choose(pipeline, sandbox_only.is_some()).map_err(|problem| {
+        let ahead = problem.code == "ahead";
+        problem.maybe_hint(
+            ahead.then(|| format!("upgrade the app first, or run `cargo vendored add {name}`")),
+        )
+    })?;
     let manifest = pipeline.project.manifest.with_library(&NewLibrary {
         name,
         version: &version,
@@ -81,6 +86,7 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<Build, Failure> {
         dynamic_code: args.dynamic_code,
         sandbox_only,
         licenses: &args.licenses,
+        overrides: &args.overrides,
     })?;
     let pins = Guardrail::check(&manifest, &pipeline.app, None).problems;
     Failure::unless_empty(

@@ -55,9 +55,5 @@ fn newest_allowed<'a>(pin: &Pin, packument: &'a Packument) -> Option<&'a Version
     if pin.status == Status::SandboxOnly {
         return target::newest(packument);
     }
-    let app = pin.app.as_ref()?;
-    packument
-        .versions
-        .keys()
-        .rfind(|version| *version == app || (*version < app && !version.is_prerelease()))
+    target::newest_allowed(packument, pin.app.as_ref()?)
 }

@@ -95,7 +95,7 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<Manifest, Failure> {
                 app.filter(|app| *app < library.version).unwrap_or_else(|| library.version.clone())
             })
         } else {
-            target.choose(&pipeline.app, &pipeline.client, sandbox_only)
+            target.choose(pipeline, sandbox_only)
         };
         Ok((&target.name, version.map_err(|problem| problem.about(library))?))
     });

@@ -84,6 +84,9 @@ pub struct Library {
     /// The SHA-256 of each file of the library's own folder that the build took in.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
+    /// The pin's `overrides`, which shaped its tree.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: BTreeMap<String, String>,
     /// The library's own package and its dependency tree.
     pub packages: BTreeMap<PackageId, Package>,
 }

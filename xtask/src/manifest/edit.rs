@@ -1,7 +1,7 @@
 //! Edits that keep the comments and layout of `registry.toml`.
 
 use nodejs_semver::Version;
-use toml_edit::{Array, DocumentMut, Item, Table, Value, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::{FILE, Manifest};
 use crate::problem::Problem;
@@ -20,6 +20,8 @@ pub struct NewLibrary<'a> {
     pub sandbox_only: Option<&'a str>,
     /// Licences accepted for this library alone.
     pub licenses: &'a [String],
+    /// Dependencies' names, each with the range to use for it.
+    pub overrides: &'a [(String, String)],
 }
 
 impl Manifest {
@@ -63,6 +65,9 @@ impl Manifest {
         }
         if let Some(reason) = new.sandbox_only {
             library["sandbox-only"] = value(reason);
+        }
+        if !new.overrides.is_empty() {
+            library["overrides"] = value(InlineTable::from_iter(new.overrides.iter().cloned()));
         }
         if !new.licenses.is_empty() {
             library["licenses"] = value(Array::from_iter(new.licenses));

@@ -3,6 +3,7 @@
 mod edit;
 pub mod names;
 mod parse;
+mod raw;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -66,6 +67,8 @@ pub struct Library {
     pub uses: BTreeSet<String>,
     /// Licences accepted for this library alone, as its packages spell them.
     pub licenses: Vec<String>,
+    /// Ranges that replace what its packages ask of a dependency, by the dependency's name.
+    pub overrides: BTreeMap<String, String>,
     /// The largest bundle allowed, in bytes.
     pub max_size: Option<u64>,
 }

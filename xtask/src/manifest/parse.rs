@@ -1,12 +1,13 @@
 //! Reads `registry.toml`, and puts a line on each mistake.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use nodejs_semver::Version;
+use nodejs_semver::{Range, Version};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::raw::{RawLibrary, RawManifest, RawWaiver};
 use super::{FILE, FORMAT, Library, Manifest, Waiver, names};
 use crate::problem::{Problem, closest};
 use crate::project::text::line_at;
@@ -60,66 +61,6 @@ pub fn check_format(file: &str, text: &str) -> Result<(), Problem> {
     Err(Problem::unable("format", message).hint(hint))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RawManifest {
-    format: u32,
-    app: RawPath,
-    bundler: RawBundler,
-    cache: Option<RawPath>,
-    #[serde(default)]
-    policy: RawPolicy,
-    #[serde(default)]
-    libraries: BTreeMap<Spanned<String>, RawLibrary>,
-    #[serde(default)]
-    waivers: Vec<RawWaiver>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with a `path`")]
-struct RawPath {
-    path: Spanned<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with an `esbuild` version")]
-struct RawBundler {
-    esbuild: Spanned<String>,
-    #[serde(default)]
-    platforms: Vec<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
-struct RawPolicy {
-    licenses: Option<Vec<Spanned<String>>>,
-    min_age_days: Option<u32>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table with a `version`")]
-struct RawLibrary {
-    version: Spanned<String>,
-    modules: Option<Spanned<Vec<String>>>,
-    #[serde(default)]
-    dynamic_code: bool,
-    sandbox_only: Option<Spanned<String>>,
-    #[serde(default)]
-    uses: BTreeSet<String>,
-    #[serde(default)]
-    licenses: Vec<String>,
-    max_size: Option<Spanned<toml::Value>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with `id`, `library`, `reason` and `expires`")]
-struct RawWaiver {
-    id: Spanned<String>,
-    library: String,
-    reason: Spanned<String>,
-    expires: Spanned<toml::Value>,
-}
-
 #[derive(Clone, Copy)]
 struct Source<'a>(&'a str);
 
@@ -132,6 +73,7 @@ impl Source<'_> {
                 .hint("use the npm package's name; subpaths go in `modules`"));
         }
         let modules = raw.modules.map(|modules| self.modules(name, modules)).transpose()?;
+        let overrides = raw.overrides.into_iter().map(|(name, raw)| Ok((name, self.range(raw)?)));
         Ok(Library {
             name: name.clone(),
             version: self.pin(name, &raw.version)?,
@@ -141,6 +83,7 @@ impl Source<'_> {
             sandbox_only: raw.sandbox_only.map(|r| self.reason("sandbox-only", r)).transpose()?,
             uses: raw.uses,
             licenses: raw.licenses,
+            overrides: overrides.collect::<Result<_, Problem>>()?,
             max_size: raw.max_size.map(|size| self.size(&size)).transpose()?,
         })
     }
@@ -154,6 +97,14 @@ impl Source<'_> {
             )
             .hint("write one version in full, such as \"1.2.3\"; ranges are for `upgrade`")
         })
+    }
+
+    fn range(self, raw: Spanned<String>) -> Result<String, Problem> {
+        if Range::parse(raw.get_ref()).is_err() {
+            let problem = self.invalid(&raw, format!("`{}` is not a range", raw.get_ref()));
+            return Err(problem.hint("write it as in a package.json, such as \"^1.2.0\""));
+        }
+        Ok(raw.into_inner())
     }
 
     fn modules(self, name: &str, raw: Spanned<Vec<String>>) -> Result<Vec<String>, Problem> {

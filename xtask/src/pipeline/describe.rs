@@ -90,8 +90,15 @@ fn snapshot(
 fn modules(sandbox: &Sandbox, library: &Library) -> Result<BTreeMap<String, Module>, String> {
     let specifiers = serde_json::Value::from(library.modules.clone());
     let script = format!("{EXPORTS_SCRIPT}\nmodule.exports = module.exports({specifiers});");
-    let listed = sandbox.evaluate("exports.js", &script).map_err(|error| error.to_string())?;
+    let listed = sandbox.evaluate("exports.js", &script).map_err(|error| explain(&error))?;
     serde_json::from_value(listed).map_err(|error| error.to_string())
+}
+
+/// An error, with the innermost frames of an exception's stack.
+pub fn explain(error: &sandbox_runtime::Error) -> String {
+    let sandbox_runtime::Error::Script(thrown) = error else { return error.to_string() };
+    let frames = thrown.stack.lines().filter(|frame| frame.contains(paths::VENDORED)).take(3);
+    frames.fold(error.to_string(), |text, frame| format!("{text}\n{}", frame.trim()))
 }
 
 fn cannot_load(library: &Library, authority: &Authority, why: &str) -> Problem {
@@ -100,7 +107,8 @@ fn cannot_load(library: &Library, authority: &Authority, why: &str) -> Problem {
         "allow that with `dynamic-code = true` in registry.toml (`--dynamic-code` for `add`)"
             .to_owned()
     } else {
-        let cure = "try a subpath that is made for browsers (`modules`), or supply what it lacks in an entry.js";
+        let cure = "try a subpath that is made for browsers (`modules`), an older dependency \
+            (`overrides`), or an entry.js that supplies what it lacks";
         match missing.is_empty() {
             true => cure.to_owned(),
             false => format!("the sandbox has no {}; {cure}", output::list(missing)),

@@ -66,6 +66,7 @@ impl Compiled {
             version: library.version.clone(),
             modules: library.modules.clone(),
             dynamic_code: library.dynamic_code,
+            overrides: library.overrides.clone(),
             peers: tree.peers.clone(),
             peer_imports: bundle.imports.into_iter().filter(from_peer).collect(),
             shared_modules: shared,
@@ -143,7 +144,9 @@ fn generate(
         bytecode,
     };
     let sandbox = sandbox_of(sandbox_runtime::Registry::encode(&[plain]))?;
-    let exports = sandbox.evaluate(&file, script).map_err(|error| failed(error.to_string()))?;
+    let exports = sandbox
+        .evaluate(&file, script)
+        .map_err(|error| failed(super::describe::explain(&error)))?;
     let files = serde_json::from_value::<BTreeMap<String, String>>(exports).ok();
     let is_file_name = |name: &String| Path::new(name).file_name() == Some(name.as_ref());
     files.filter(|files| files.keys().all(is_file_name)).ok_or_else(|| {

@@ -1,6 +1,8 @@
 //! Chooses the version of one dependency: the lock's, else one already in use, else the registry's
 //! best that the app's bound or the minimum age allows.
 
+use std::collections::BTreeSet;
+
 use jiff::{SignedDuration, Timestamp};
 use nodejs_semver::{Range, Version};
 
@@ -13,6 +15,9 @@ use crate::manifest::{Library, names};
 use crate::npm::Packument;
 use crate::problem::Problem;
 use crate::target::requested_range;
+
+/// The Node whose behaviour the sandbox's built-ins follow.
+const NODE: (u64, u64, u64) = (20, 20, 0);
 
 /// One line of a package's dependencies.
 pub struct Request {
@@ -145,10 +150,22 @@ impl<'a> Resolver<'a> {
         candidates.sort_by_key(|(version, release)| {
             (release.deprecated.is_some(), latest.is_some_and(|latest| *version > latest))
         });
+        let majors: BTreeSet<u64> = candidates.iter().map(|(version, _)| version.major()).collect();
+        let (mut fallback, mut unfit) = (None, BTreeSet::new());
         for (version, _) in candidates {
-            if self.is_old_enough(&PackageId::new(name, version))? {
-                return Ok(version.clone());
+            let id = PackageId::new(name, version);
+            if unfit.contains(&version.major()) || !self.is_old_enough(&id)? {
+                continue;
             }
+            // `engines` moves with the major version, so one tarball speaks for each.
+            if majors.len() == 1 || !needs_newer_node(&self.job.fetch(&id)?) {
+                return Ok(id.version);
+            }
+            unfit.insert(version.major());
+            fallback.get_or_insert(id.version);
+        }
+        if let Some(version) = fallback {
+            return Ok(version);
         }
         let days = self.job.manifest.min_age_days;
         let message = format!(
@@ -174,6 +191,13 @@ impl Wanted<'_> {
     fn admits(&self, version: &Version) -> bool {
         self.bound.as_ref().is_none_or(|bound| version <= bound)
     }
+}
+
+/// Like npm, resolution shuns such a release where the range leaves a choice.
+fn needs_newer_node(fetched: &Fetched) -> bool {
+    let engines = fetched.package.manifest.json["engines"]["node"].as_str();
+    let lowest = engines.and_then(|range| Range::parse(range).ok()?.min_version());
+    lowest.is_some_and(|lowest| lowest > Version::from(NODE))
 }
 
 /// Such a package would make the bundle depend on the machine that built it.

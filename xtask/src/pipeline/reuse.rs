@@ -47,6 +47,7 @@ fn has_same_inputs(job: &Job, library: &Library, locked: &lock::Library) -> bool
     locked.version == library.version
         && locked.modules == library.modules
         && locked.dynamic_code == library.dynamic_code
+        && locked.overrides == library.overrides
         && locked.is_sealed()
         && wanted_peers.all(|name| is_vendored(name) == locked.peers.contains(name))
         && files.is_ok_and(|files| files == locked.files)

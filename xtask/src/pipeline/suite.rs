@@ -26,7 +26,10 @@ pub fn run(sandbox: &Sandbox, library: &str, source: Option<&str>) -> (Tests, Ve
     let file = paths::suite(library);
     let results = source.ok_or_else(|| missing(library)).and_then(|source| {
         sandbox.run_suite(&file, source).map_err(|error| {
-            Problem::refused("suite", format!("the suite {file} failed to run: {error}"))
+            Problem::refused(
+                "suite",
+                format!("the suite {file} failed to run: {}", super::describe::explain(&error)),
+            )
         })
     });
     let results = match results {

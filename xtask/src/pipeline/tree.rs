@@ -80,7 +80,9 @@ impl Tree {
         wanted.extend(manifest.dependencies.iter().chain(&manifest.optional_dependencies));
 
         let mut requests = Vec::new();
+        let overrides = &job.manifest.libraries[&self.root.name].overrides;
         for (alias, spec) in wanted {
+            let spec = overrides.get(alias).unwrap_or(spec);
             if package.files.contains_key(&format!("node_modules/{alias}/package.json")) {
                 continue;
             }

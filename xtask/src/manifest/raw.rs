@@ -1,0 +1,68 @@
+//! The keys of `registry.toml`, before their values are checked.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RawManifest {
+    pub format: u32,
+    pub app: RawPath,
+    pub bundler: RawBundler,
+    pub cache: Option<RawPath>,
+    #[serde(default)]
+    pub policy: RawPolicy,
+    #[serde(default)]
+    pub libraries: BTreeMap<Spanned<String>, RawLibrary>,
+    #[serde(default)]
+    pub waivers: Vec<RawWaiver>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `path`")]
+pub struct RawPath {
+    pub path: Spanned<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with an `esbuild` version")]
+pub struct RawBundler {
+    pub esbuild: Spanned<String>,
+    #[serde(default)]
+    pub platforms: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct RawPolicy {
+    pub licenses: Option<Vec<Spanned<String>>>,
+    pub min_age_days: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table with a `version`")]
+pub struct RawLibrary {
+    pub version: Spanned<String>,
+    pub modules: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub dynamic_code: bool,
+    pub sandbox_only: Option<Spanned<String>>,
+    #[serde(default)]
+    pub uses: BTreeSet<String>,
+    #[serde(default)]
+    pub licenses: Vec<String>,
+    #[serde(default)]
+    pub overrides: BTreeMap<String, Spanned<String>>,
+    pub max_size: Option<Spanned<toml::Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `id`, `library`, `reason` and `expires`")]
+pub struct RawWaiver {
+    pub id: Spanned<String>,
+    pub library: String,
+    pub reason: Spanned<String>,
+    pub expires: Spanned<toml::Value>,
+}

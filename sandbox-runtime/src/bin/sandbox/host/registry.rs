@@ -1,0 +1,35 @@
+//! Finding the project whose libraries the plugins get.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use sandbox_runtime::{BUILTIN_MODULES, Grants, Plugin, Registry, find_project};
+
+use crate::failure::Failure;
+
+/// The project's registry if a plugin is granted a library, and else an empty one.
+pub fn needed_by(plugins: &[Plugin], ceiling: Option<&Grants>) -> Result<Registry, Failure> {
+    let is_library = |module: &String| {
+        !BUILTIN_MODULES.contains(&module.as_str())
+            && ceiling.is_none_or(|ceiling| ceiling.modules.contains(module))
+    };
+    let need = plugins.iter().find_map(|plugin| {
+        Some((plugin, plugin.requested().modules.into_iter().find(is_library)?))
+    });
+    let Some((plugin, module)) = need else { return Ok(Registry::default()) };
+    let project = project_for(Path::new(plugin.id())).ok_or_else(|| {
+        Failure::unusable(format!(
+            "Module '{module}' not available in sandbox: {} asks for it, it is not built in, and \
+             no registry.toml is at or above the current folder or the plugin's",
+            plugin.id()
+        ))
+        .hint("run this inside a project; `cargo vendored init` and `cargo vendored add` make one")
+    })?;
+    Ok(Registry::open_project(project)?)
+}
+
+/// The project around the current folder, or else around `folder`.
+pub fn project_for(folder: &Path) -> Option<PathBuf> {
+    let here = env::current_dir().ok().and_then(|here| find_project(&here));
+    here.or_else(|| find_project(folder))
+}

@@ -1,0 +1,45 @@
+//! `sandbox`: runs Insomnia-style plugins from a terminal.
+
+#![forbid(unsafe_code)]
+
+mod commands;
+mod failure;
+mod host;
+mod input;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::run;
+
+/// Run untrusted JavaScript plugins in a QuickJS sandbox
+#[derive(Parser)]
+#[command(name = "sandbox", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  sandbox run examples/plugins/demo sandboxprobe hi
+  sandbox inspect examples/plugins/demo
+  sandbox watch examples/plugins
+
+Exit status: 0 fine; 1 the plugin or template failed; 2 bad usage, or could not run the plugin.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(args) => run::run(args),
+    };
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    output::failure(&failure);
+    ExitCode::from(failure.exit_code)
+}

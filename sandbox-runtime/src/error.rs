@@ -36,6 +36,13 @@ pub enum Error {
     /// A template is malformed, or names a variable or tag that is not there.
     #[error(transparent)]
     Template(#[from] TemplateError),
+    /// A plugin's folder could not be loaded.
+    #[error(transparent)]
+    Load(#[from] crate::PluginError),
+    /// A plugin's folder could not be watched.
+    #[cfg(feature = "watch")]
+    #[error(transparent)]
+    Watch(#[from] crate::WatchError),
     /// The worker crashed or was killed.
     #[error("the plugin's worker process crashed or was killed ({0})")]
     Crashed(String),

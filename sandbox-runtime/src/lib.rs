@@ -42,7 +42,10 @@ mod plugin;
 mod project;
 mod protocol;
 mod registry;
+mod resident;
 mod template;
+#[cfg(feature = "watch")]
+mod watch;
 mod worker;
 
 pub use self::compile::{CompileError, ENGINE, compile};
@@ -57,5 +60,8 @@ pub use self::limits::{Limit, Limits};
 pub use self::plugin::{Plugin, PluginError};
 pub use self::project::{embed_registry, find_project};
 pub use self::registry::{Library, Registry, RegistryError};
+pub use self::resident::{PluginEvent, Resident};
 pub use self::template::TemplateError;
+#[cfg(feature = "watch")]
+pub use self::watch::{WatchError, Watcher};
 pub use self::worker::run_if_worker;

@@ -64,13 +64,12 @@ exports.activate = (plugin, context, config) => {
 exports.deactivate = (plugin) => plugin?.deactivate?.(activeContext);
 
 /**
- * Starts each listener in turn, and waits for them all.
- * @type {(name: string, payload: unknown) => Promise<void>}
+ * Starts each listener and waits for none, so that one may await a later event.
+ * @type {(name: string, payload: unknown) => void}
  */
-exports.deliver = async (name, payload) => {
-  const runs = (listeners.get(name) ?? []).map(async ({ listener, once }) => {
+exports.deliver = (name, payload) => {
+  for (const { listener, once } of listeners.get(name) ?? []) {
     if (once) off(name, listener);
-    await listener(payload);
-  });
-  await Promise.all(runs.map((run) => run.catch(logUncaught)));
+    (async () => listener(payload))().catch(logUncaught);
+  }
 };

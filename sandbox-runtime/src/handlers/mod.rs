@@ -15,7 +15,7 @@ use serde_json::Value;
 
 pub(crate) use self::util::with_defaults;
 use crate::datum::Datum;
-use crate::host::{Clock, Scope};
+use crate::host::{Clock, Role, Scope};
 use crate::{Cancel, Method, Plugin};
 
 /// A handler's failure. The plugin sees its text, so keep secrets out of it.
@@ -87,7 +87,7 @@ pub(crate) async fn answer(
     args: Vec<Datum>,
 ) -> Result<Datum, String> {
     let method = Method::at(path).ok_or_else(|| format!("Host call '{path:.100}' is not known"))?;
-    if !scope.host_access {
+    if scope.role == Role::Discovery {
         return Err("The host cannot be called during discovery".into());
     }
     scope.grants.require(method.capability())?;

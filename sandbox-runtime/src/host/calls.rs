@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Scope;
+use super::{Role, Scope};
 use crate::datum::Datum;
 use crate::{Error, Plugin, Sandbox};
 
@@ -72,7 +72,9 @@ impl Sandbox {
     pub fn discover(&self, plugin: &Plugin) -> Result<Exports, Error> {
         use ActionKind::{Document, Request, RequestGroup, Workspace};
         let kinds = to_json(&[Request, RequestGroup, Workspace, Document]);
-        from_json(Scope { host_access: false, ..self.scope(plugin) }.call("discover", vec![kinds])?)
+        from_json(
+            Scope { role: Role::Discovery, ..self.scope(plugin) }.call("discover", vec![kinds])?,
+        )
     }
 
     /// Runs a template tag in a fresh state, and gives its result as text.

@@ -21,8 +21,15 @@ pub(crate) struct Scope {
     pub(crate) sandbox: Sandbox,
     pub(crate) plugin: Plugin,
     pub(crate) grants: Grants,
-    /// False during discovery.
-    pub(crate) host_access: bool,
+    pub(crate) role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Call,
+    /// Has no access to the host.
+    Discovery,
+    Resident,
 }
 
 /// What an exchange leaves to its owner.

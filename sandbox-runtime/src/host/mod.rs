@@ -18,10 +18,10 @@ pub use self::builder::Builder;
 pub use self::calls::{Action, ActionKind, Exports, Tag};
 pub use self::deadline::Cancel;
 pub(crate) use self::deadline::{Clock, Deadline, TICK};
-pub(crate) use self::exchange::{Exchange, Scope, Signal};
+pub(crate) use self::exchange::{Exchange, Role, Scope, Signal};
 pub use self::hooks::{Pair, Request, Response};
 pub use self::message::{Level, Message};
-pub(crate) use self::process::Process;
+use self::process::Process;
 pub use self::sandbox::{Context, Sandbox};
 pub use self::scripts::{TestFailure, TestResult};
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::deadline::{CancelOnDrop, Clock};
 use super::pool::Pool;
-use super::{Builder, Deadline, Exchange, Scope, Signal};
+use super::{Builder, Deadline, Exchange, Role, Scope, Signal};
 use crate::datum::Datum;
 use crate::protocol::ToWorker;
 use crate::{Cancel, Capability, Error, Grants, Limit, Limits, Plugin, Registry};
@@ -138,7 +138,7 @@ impl Sandbox {
             sandbox: self.clone(),
             plugin: plugin.clone(),
             grants: self.grants(plugin),
-            host_access: true,
+            role: Role::Call,
         }
     }
 
@@ -182,6 +182,12 @@ impl Scope {
         if depth > sandbox.limits().render_depth {
             return Err(sandbox.limits().exceeded(Limit::RenderDepth));
         }
+        // A resident plugin's clock starts anew at each entry, and would never run out.
+        let clock = if self.role == Role::Resident {
+            Clock::start(sandbox.limits().timeout)
+        } else {
+            clock
+        };
         let others = sandbox.plugins.iter().filter(|other| other.id() != self.plugin.id());
         let handle =
             sandbox.with_plugins(others.chain([&self.plugin]).cloned()).with_cancel(abandoned);

@@ -20,13 +20,17 @@ pub(crate) fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("node_modules")
 }
 
+pub(crate) fn is_source(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["js", "cjs", "json"].iter().any(|known| extension == *known))
+}
+
 /// `root` is a real path. The keys are paths from it.
 pub(super) fn read(root: &Path) -> Result<BTreeMap<String, String>, PluginError> {
     let too_large = |limit| PluginError::TooLarge { folder: root.into(), limit };
     let mut files = BTreeMap::new();
     let mut room = MAX_BYTES;
-    let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
-    for (count, entry) in walk.filter_entry(|entry| belongs(root, entry)).enumerate() {
+    for (count, entry) in walk(root).enumerate() {
         if count == MAX_ENTRIES {
             return Err(too_large(format!("{MAX_ENTRIES} files and folders")));
         }
@@ -44,11 +48,8 @@ pub(super) fn read(root: &Path) -> Result<BTreeMap<String, String>, PluginError>
             }
         };
         let path = entry.path();
-        let is_source = path
-            .extension()
-            .is_some_and(|extension| ["js", "cjs", "json"].iter().any(|it| extension == *it));
         let name = path.strip_prefix(root).ok().and_then(Path::to_str);
-        let Some(name) = name.filter(|_| is_source && entry.file_type().is_file()) else {
+        let Some(name) = name.filter(|_| is_source(path) && entry.file_type().is_file()) else {
             continue;
         };
         if files.len() == MAX_FILES {
@@ -67,6 +68,23 @@ pub(super) fn read(root: &Path) -> Result<BTreeMap<String, String>, PluginError>
         );
     }
     Ok(files)
+}
+
+/// A plugin's folder and those below it that are read, under the name that it was given.
+#[cfg(feature = "watch")]
+pub(crate) fn folders_in(folder: &Path) -> Vec<std::path::PathBuf> {
+    let Ok(root) = folder.canonicalize() else { return Vec::new() };
+    let below = walk(&root).take(MAX_ENTRIES).flatten().filter(|entry| entry.file_type().is_dir());
+    let below = below.filter_map(|entry| Some(folder.join(entry.path().strip_prefix(&root).ok()?)));
+    std::iter::once(folder.to_owned()).chain(below).collect()
+}
+
+fn walk(root: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
+    WalkDir::new(root)
+        .follow_links(true)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| belongs(root, entry))
 }
 
 /// A link counts only if what it leads to could be read by its own name.

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 #[cfg(feature = "watch")]
-pub(crate) use self::files::is_hidden;
+pub(crate) use self::files::{folders_in, is_hidden, is_source};
 use self::manifest::Manifest;
 pub(crate) use self::paths::{find_file, join};
 use crate::Grants;

@@ -1,0 +1,85 @@
+//! The thread that keeps one version of a resident plugin running.
+
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::PluginEvent;
+use super::bus::Bell;
+use super::session::Session;
+use crate::Error;
+
+const FIRST_BACK_OFF: Duration = Duration::from_millis(100);
+/// The longest back-off, and the time that a plugin must last for its failures to be forgotten.
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
+
+/// Dropping it deactivates the plugin, and waits for that.
+pub(super) struct Supervisor {
+    bell: Arc<Bell>,
+    /// The thread gets its session through this, and stops when it closes.
+    running: Option<mpsc::Sender<Session>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Supervisor {
+    /// Calls `swap` once nothing can fail any more, and before the host is told.
+    pub(super) fn start(mut session: Session, swap: impl FnOnce()) -> Result<Self, Error> {
+        let bell = Arc::new(Bell::new().map_err(Error::Spawn)?);
+        let (running, orders) = mpsc::channel();
+        let (their_bell, thread) =
+            (bell.clone(), thread::Builder::new().name("sandbox-resident".into()));
+        let thread = thread.spawn(move || supervise(&orders, &their_bell)).map_err(Error::Spawn)?;
+        swap();
+        if let Err(error) = session.announce() {
+            (session.shared.on_event)(PluginEvent::Failed { error, retry_in: None });
+        }
+        let _thread_is_waiting = running.send(session);
+        Ok(Self { bell, running: Some(running), thread: Some(thread) })
+    }
+
+    pub(super) fn bell(&self) -> Arc<Bell> {
+        self.bell.clone()
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        self.running = None;
+        self.bell.ring();
+        let _a_panic_is_already_reported = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn supervise(orders: &mpsc::Receiver<Session>, bell: &Arc<Bell>) {
+    let Ok(first) = orders.recv() else { return };
+    let (shared, plugin) = (first.shared.clone(), first.plugin.clone());
+    let runs_on = |wait| matches!(orders.recv_timeout(wait), Err(mpsc::RecvTimeoutError::Timeout));
+    let (mut session, mut back_off) = (Ok(first), FIRST_BACK_OFF);
+    loop {
+        let began = Instant::now();
+        let served = session.and_then(|mut session| {
+            while runs_on(Duration::ZERO) {
+                if let Err(error) = session.serve(bell) {
+                    return Err(session.abort(error));
+                }
+            }
+            Ok(session)
+        });
+        if began.elapsed() > LONGEST_BACK_OFF {
+            back_off = FIRST_BACK_OFF;
+        }
+        let (ended, retry_in) = match served {
+            Ok(session) => (session.deactivate(), None),
+            Err(error) => (Err(error), Some(back_off)),
+        };
+        if let Err(error) = ended {
+            (shared.on_event)(PluginEvent::Failed { error, retry_in });
+        }
+        if !retry_in.is_some_and(runs_on) {
+            return (shared.on_event)(PluginEvent::Deactivated);
+        }
+        back_off = LONGEST_BACK_OFF.min(2 * back_off);
+        session = Session::activate(&shared, &plugin)
+            .and_then(|mut session| session.announce().map(|()| session));
+    }
+}

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::run;
+use crate::commands::{action, completions, hook, inspect, render, run};
 
 /// Run untrusted JavaScript plugins in a QuickJS sandbox
 #[derive(Parser)]
@@ -33,11 +33,21 @@ Exit status: 0 fine; 1 the plugin or template failed; 2 bad usage, or could not 
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Render(render::Args),
+    Inspect(inspect::Args),
+    Hook(hook::Args),
+    Action(action::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Hook(args) => hook::run(args),
+        Command::Action(args) => action::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     output::failure(&failure);

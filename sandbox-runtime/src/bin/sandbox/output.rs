@@ -30,6 +30,11 @@ pub fn result(text: &str) -> Result<(), Failure> {
     }
 }
 
+/// Writes a result that is JSON.
+pub fn json(value: &serde_json::Value) -> Result<(), Failure> {
+    result(&format!("{value:#}\n"))
+}
+
 pub fn failure(failure: &Failure) {
     let mut text = labelled(ERROR, "error", &failure.cause);
     text.extend(failure.details.iter().map(|detail| prefixed("  | ", detail)));
@@ -63,8 +68,7 @@ pub fn console_line(folder: &Path, level: Level, text: &str) -> String {
 
 /// Each line of `text`, behind the name of the plugin's folder.
 pub fn from_plugin(folder: &Path, text: &str) -> String {
-    let name = escape(&name_of(folder)).replace('\n', "\\n");
-    prefixed(&format!("{SOURCE}[{name}]{SOURCE:#} "), text)
+    prefixed(&format!("{SOURCE}[{}]{SOURCE:#} ", one_line(&name_of(folder))), text)
 }
 
 /// The folder names a plugin, since the name in its manifest could be another plugin's.
@@ -83,6 +87,11 @@ fn labelled(style: Style, label: &str, text: &str) -> String {
 
 fn prefixed(prefix: &str, text: &str) -> String {
     escape(text).split('\n').flat_map(|line| [prefix, line, "\n"]).collect()
+}
+
+/// Text for a cell of a listing.
+pub fn one_line(text: &str) -> String {
+    escape(text).replace('\n', "\\n")
 }
 
 /// Spells out control characters, and those that reorder text. Tabs and line ends stay.

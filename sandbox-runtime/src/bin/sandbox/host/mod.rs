@@ -1,14 +1,19 @@
 //! The host that this program is to plugins: a sandbox, set up from the command line.
 
+mod context;
+mod network;
 mod options;
 mod registry;
+mod terminal;
 
 use std::env;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sandbox_runtime::{Builder, Context, Plugin, Sandbox};
 
+use self::context::ContextFile;
 pub use self::options::Options;
 use crate::failure::Failure;
 use crate::{input, output};
@@ -24,7 +29,8 @@ impl Options {
     /// end by themselves when this process does.
     pub fn start(&self, plugins: &[Plugin]) -> Result<ManuallyDrop<Sandbox>, Failure> {
         let registry = registry::needed_by(plugins, self.ceiling.as_ref())?;
-        let sandbox = self.build(Sandbox::builder().registry(registry).on_message(output::message))?;
+        let sandbox =
+            self.build(Sandbox::builder().registry(registry).on_message(output::message))?;
         Ok(ManuallyDrop::new(sandbox.with_plugins(plugins.iter().cloned())))
     }
 
@@ -54,11 +60,14 @@ impl Options {
         if let Some(folder) = self.storage.clone().or_else(default_storage) {
             builder = builder.storage(folder);
         }
-        let context: Context = match &self.context {
-            Some(file) => input::json(Some(file), "{}")?,
-            None => Context::default(),
+        let ContextFile { variables, meta, render_purpose: purpose, models } = match &self.context {
+            Some(file) => input::json(Some(file), context::EXAMPLE)?,
+            None => ContextFile::default(),
         };
-        Ok(builder.build().with_context(context))
+        let models = Arc::new(models);
+        builder = context::handle(terminal::handle(builder), &models);
+        builder = network::handle(builder, &self.allow_net, self.limits().timeout, models);
+        Ok(builder.build().with_context(Context { variables, meta, purpose }))
     }
 }
 

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use sandbox_runtime::{Capability, Grants, Limits};
 
+use super::network::Allowed;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sandbox options", about = None, long_about = None)]
 pub struct Options {
@@ -14,6 +16,9 @@ pub struct Options {
     /// JavaScript heap for each plugin, such as 16MiB [default: 64MiB]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory: Option<usize>,
+    /// Let `network` reach this HOST or HOST:PORT, redirects included; may be repeated
+    #[arg(long, value_name = "HOST", value_delimiter = ',')]
+    pub(super) allow_net: Vec<Allowed>,
     /// Let `fs-read` read files in this folder; may be repeated
     #[arg(long, value_name = "DIR")]
     pub(super) allow_read: Vec<PathBuf>,
@@ -68,7 +73,10 @@ fn ceiling(list: &str) -> Result<Grants, String> {
             grants.capabilities.insert(known);
         } else {
             let known: Vec<_> = Capability::ALL.iter().map(|known| known.name()).collect();
-            return Err(format!("'{name}' is none of: baseline, module:NAME, {}", known.join(", ")));
+            return Err(format!(
+                "'{name}' is none of: baseline, module:NAME, {}",
+                known.join(", ")
+            ));
         }
     }
     Ok(grants)

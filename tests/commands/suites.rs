@@ -27,6 +27,13 @@ fn a_missing_empty_or_broken_suite_fails() {
 }
 
 #[test]
+fn a_suite_may_require_another_library() {
+    let project = two_libraries();
+    project.set_suite("left", "assert.strictEqual(require('right').version, '1.0.0');");
+    project.run("upgrade left").ok();
+}
+
+#[test]
 fn tests_never_see_a_stale_dist() {
     let project = two_libraries();
     project.set_suite("left", "assert.strictEqual(require('left').version, '1.5.0');");

@@ -42,11 +42,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     App::load(&root.join(app))
         .map_err(|error| Problem::from(error).hint("name the app's folder with `--app DIR`"))?;
 
-    let mut changes = vec![Change::write(paths::LOCK, Lock::empty().to_toml())];
+    let mut changes = vec![Change::write(paths::LOCK, Lock::empty().to_toml().into_bytes())];
     if !root.join(IGNORE_FILE).exists() {
-        changes.push(Change::write(IGNORE_FILE, IGNORED));
+        changes.push(Change::write(IGNORE_FILE, IGNORED.as_bytes()));
     }
-    changes.push(Change::write(manifest::FILE, Manifest::starter(app)?.text));
+    changes.push(Change::write(manifest::FILE, Manifest::starter(app)?.text.into_bytes()));
     transaction::commit(&root, &changes)?;
     output::result(format!("Created {} and {}", manifest::FILE, paths::LOCK));
     output::note("add a library with `cargo vendored add NAME`");

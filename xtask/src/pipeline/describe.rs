@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use sandbox_runtime::{BUILTIN_MODULES, Sandbox};
 
-use super::library::{Compiled, Origin, Sources};
-use super::{Built, Job, suite};
+use super::library::{Origin, Sources};
+use super::{Built, Job, scope, suite};
 use crate::manifest::Library;
 use crate::problem::Problem;
 use crate::project::paths;
@@ -14,44 +14,75 @@ use crate::{authority, lock, output, parallel};
 
 const EXPORTS_SCRIPT: &str = include_str!("exports.js");
 
-/// The library as built, and what is wrong with it.
-pub fn library(
+/// Each library as built, and what is wrong with it. All three collections are in name order.
+pub fn libraries(
+    job: &Job,
+    locked: &BTreeMap<String, lock::Library>,
+    bytecodes: &[sandbox_runtime::Library],
+    origins: Vec<Origin>,
+) -> Result<Vec<(Built, Vec<Problem>)>, Problem> {
+    let mut suites = BTreeMap::new();
+    for name in scope::libraries_to_test(job, locked) {
+        let source = job.pipeline.project.read(&paths::suite(&name))?;
+        suites.insert(name, source);
+    }
+    // Leaving out what no suite can mean keeps one upgrade from costing every library.
+    let is_named = |name: &String| {
+        suites.contains_key(name) || suites.values().flatten().any(|source| source.contains(name))
+    };
+    let needed = locked
+        .keys()
+        .zip(&origins)
+        .filter(|(name, origin)| matches!(origin, Origin::Built(_)) || is_named(name));
+    let needed = scope::with_peers(needed.map(|(name, _)| name.clone()).collect(), locked);
+    let needed: Vec<_> =
+        bytecodes.iter().filter(|each| needed.contains(&each.name)).cloned().collect();
+    let sandbox = scope::sandbox_of(&needed)?;
+
+    Ok(parallel::map(bytecodes.iter().zip(origins), |(compiled, origin)| {
+        let library = &job.manifest.libraries[&compiled.name];
+        let describe = || match origin {
+            Origin::Reused(snapshot) => (snapshot, None, Vec::new()),
+            Origin::Built(sources) => {
+                let (snapshot, problems) = snapshot(
+                    &sandbox,
+                    library,
+                    &locked[&library.name],
+                    &sources,
+                    &compiled.bytecode,
+                );
+                (snapshot, Some(sources), problems)
+            }
+        };
+        let (built, problems) =
+            test(job, &sandbox, &library.name, suites.get(&library.name), describe);
+        (built, problems.into_iter().map(|problem| problem.about(library)).collect())
+    }))
+}
+
+/// Runs the suite, if it is due, beside `describe`; a starter suite has to wait for the exports.
+fn test(
     job: &Job,
     sandbox: &Sandbox,
-    library: &Library,
-    compiled: Compiled,
-    test: bool,
+    name: &String,
+    due: Option<&Option<String>>,
+    describe: impl FnOnce() -> (Snapshot, Option<Sources>, Vec<Problem>) + Send,
 ) -> (Built, Vec<Problem>) {
-    let _step = job.progress.step("Testing", &library.name);
-    let run = |source: Option<&str>| suite::run(sandbox, &library.name, source);
-    let written = test.then(|| job.pipeline.project.read(&paths::suite(&library.name))).transpose();
-    let adopted = job.options.adopt.as_ref() == Some(&library.name);
-    let needs_starter = adopted && matches!(written, Ok(Some(None)));
-
-    let Compiled { locked, bytecode, origin } = compiled;
-    let describe = || match origin {
-        Origin::Reused(snapshot) => (snapshot, None, Vec::new()),
-        Origin::Built(sources) => {
-            let (snapshot, problems) = snapshot(sandbox, library, &locked, &sources, &bytecode);
-            (snapshot, Some(sources), problems)
-        }
+    let run = |source: Option<&str>| {
+        let _step = job.progress.step("Testing", name);
+        suite::run(sandbox, name, source)
     };
-    let source = written.as_ref().ok().and_then(Option::as_ref).filter(|_| !needs_starter);
-    let ((snapshot, sources, mut problems), mut outcome) = match source {
+    let needs_starter = job.options.adopt.as_ref() == Some(name) && due == Some(&None);
+    let ((snapshot, sources, mut problems), outcome) = match due.filter(|_| !needs_starter) {
         Some(source) => parallel::join(describe, || Some(run(source.as_deref()))),
         None => (describe(), None),
     };
     let starter_suite = needs_starter.then(|| suite::starter(&snapshot));
-    if let Some(source) = &starter_suite {
-        outcome = Some(run(Some(source)));
-    }
-    let tests = outcome.as_ref().map(|(tests, _)| *tests);
+    let (tests, failures) = outcome.or_else(|| Some(run(Some(starter_suite.as_ref()?)))).unzip();
     // A library that does not load fails every test, for the one reason already given.
     if problems.is_empty() {
-        problems.extend(outcome.into_iter().flat_map(|(_, failures)| failures));
+        problems = failures.unwrap_or_default();
     }
-    problems.extend(written.err());
-    let problems = problems.into_iter().map(|problem| problem.about(library)).collect();
     (Built { snapshot, sources, tests, starter_suite }, problems)
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::esbuild::{Bundle, Esbuild};
 use super::folder::{BUILD, ENTRY, Folder};
 use super::tree::Tree;
-use super::{Job, notices, sandbox_of};
+use super::{Job, notices, scope};
 use crate::lock::{self, PackageId};
 use crate::manifest::{Library, names};
 use crate::npm;
@@ -30,7 +30,7 @@ pub struct Sources {
 /// A library's bytecode and its entry in the lock.
 pub struct Compiled {
     pub locked: lock::Library,
-    pub bytecode: Vec<u8>,
+    pub for_runtime: sandbox_runtime::Library,
     pub origin: Origin,
 }
 
@@ -83,18 +83,15 @@ impl Compiled {
             .collect();
         let notices = notices::of(&tree.root, &packages, &bundle.inputs);
         let sources = Sources { bundle: bundle.text, notices, packages, inputs: bundle.inputs };
-        Ok(Self { locked, bytecode, origin: Origin::Built(sources) })
-    }
-
-    pub fn for_runtime(&self, name: &str) -> sandbox_runtime::Library {
-        sandbox_runtime::Library {
-            name: name.to_owned(),
-            version: self.locked.version.to_string(),
-            modules: self.locked.modules.clone(),
-            peers: self.locked.peers.iter().cloned().collect(),
-            dynamic_code: self.locked.dynamic_code,
-            bytecode: self.bytecode.clone(),
-        }
+        let for_runtime = sandbox_runtime::Library {
+            name: library.name.clone(),
+            version: library.version.to_string(),
+            modules: library.modules.clone(),
+            peers: tree.peers.iter().cloned().collect(),
+            dynamic_code: library.dynamic_code,
+            bytecode,
+        };
+        Ok(Self { locked, for_runtime, origin: Origin::Built(sources) })
     }
 }
 
@@ -143,7 +140,7 @@ fn generate(
         dynamic_code: true,
         bytecode,
     };
-    let sandbox = sandbox_of(sandbox_runtime::Registry::encode(&[plain]))?;
+    let sandbox = scope::sandbox_of(&[plain])?;
     let exports = sandbox
         .evaluate(&file, script)
         .map_err(|error| failed(super::describe::explain(&error)))?;

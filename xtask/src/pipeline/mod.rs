@@ -15,6 +15,7 @@ mod notices;
 mod outcome;
 mod resolve;
 mod reuse;
+mod scope;
 mod store;
 pub mod suite;
 mod tree;
@@ -22,7 +23,7 @@ mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandbox_runtime::{Registry, Sandbox};
+use sandbox_runtime::Registry;
 
 pub use bundler::host_platform;
 pub use describe::missing_modules;
@@ -35,7 +36,7 @@ use crate::lock::{Lock, LockFile};
 use crate::manifest::Manifest;
 use crate::output::progress::Progress;
 use crate::problem::{Failure, Problem};
-use crate::project::{self, Access, Project, paths};
+use crate::project::{Access, Project, paths};
 use crate::{npm, parallel, policy};
 use store::Store;
 
@@ -128,24 +129,23 @@ impl Pipeline {
     pub fn build(&self, manifest: &Manifest, options: &Options) -> Result<Build, Failure> {
         let job = Job::new(self, manifest, options);
         let assembled = assemble::libraries(&job)?;
-        let compiled = assembled.libraries;
-        let encoded: Vec<_> = compiled.iter().map(|(name, each)| each.for_runtime(name)).collect();
-        let registry = Registry::encode(&encoded);
-        let entries = compiled.iter().map(|(name, each)| (name.clone(), each.locked.clone()));
-        let lock = Lock::new(&registry, assembled.bundler, entries.collect());
-
-        let sandbox = sandbox_of(registry.clone())?;
-        let tested = job.libraries_to_test(&lock);
-        let described = parallel::map(compiled, |(name, compiled)| {
-            let library = &manifest.libraries[&name];
-            let built =
-                describe::library(&job, &sandbox, library, compiled, tested.contains(&name));
-            (name, built)
-        });
+        let (mut locked, mut origins, mut bytecodes) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for (name, compiled) in assembled.libraries {
+            locked.insert(name, compiled.locked);
+            origins.push(compiled.origin);
+            bytecodes.push(compiled.for_runtime);
+        }
+        let (described, (lock, registry)) = parallel::join(
+            || describe::libraries(&job, &locked, &bytecodes, origins),
+            || {
+                let registry = Registry::encode(&bytecodes);
+                (Lock::new(&registry, assembled.bundler, locked.clone()), registry)
+            },
+        );
 
         let (mut manifest, mut problems) = (manifest.clone(), assembled.problems);
         let mut libraries = BTreeMap::new();
-        for (name, (built, failures)) in described {
+        for (name, (built, failures)) in locked.into_keys().zip(described?) {
             if built.sources.is_some() {
                 let mut beyond = built.snapshot.authority.beyond(&manifest.libraries[&name].uses);
                 let adopted = options.adopt.as_ref() == Some(&name);
@@ -175,33 +175,4 @@ impl<'a> Job<'a> {
     fn new(pipeline: &'a Pipeline, manifest: &'a Manifest, options: &'a Options) -> Self {
         Self { pipeline, manifest, options, store: Store::default(), progress: Progress::start() }
     }
-
-    fn libraries_to_test(&self, lock: &Lock) -> BTreeSet<String> {
-        let targets = &self.options.targets;
-        let names = lock.libraries.keys();
-        match self.options.suites {
-            Suites::None => BTreeSet::new(),
-            Suites::Targets => targets.clone(),
-            Suites::All => names.cloned().collect(),
-            Suites::Affected => {
-                let before = &self.pipeline.locked.lock.libraries;
-                let changed = names.filter(|name| before.get(*name) != lock.libraries.get(*name));
-                let mut affected: BTreeSet<String> = changed.chain(targets).cloned().collect();
-                while let Some((dependent, _)) = lock.libraries.iter().find(|(name, library)| {
-                    !affected.contains(*name) && !library.peers.is_disjoint(&affected)
-                }) {
-                    affected.insert(dependent.clone());
-                }
-                affected
-            }
-        }
-    }
-}
-
-/// A sandbox over a registry that this process has just encoded.
-fn sandbox_of(registry: Vec<u8>) -> Result<Sandbox, Problem> {
-    let digest = project::sha256(&registry);
-    let registry = Registry::from_bytes(registry, &digest);
-    let registry = registry.map_err(|error| Problem::unable("sandbox", error))?;
-    Ok(Sandbox::builder().registry(registry).build())
 }

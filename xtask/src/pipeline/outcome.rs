@@ -48,7 +48,7 @@ impl Build {
     }
 
     /// What must change on disk, apart from `registry.toml`, for the project to be this build.
-    pub fn changes(&self, pipeline: &Pipeline) -> Result<Vec<Change>, Problem> {
+    pub fn changes(&self, pipeline: &Pipeline) -> Result<Vec<Change<'_>>, Problem> {
         let project = &pipeline.project;
         let mut texts = Vec::new();
         let mut dist = vec![paths::REGISTRY.to_owned()];
@@ -63,12 +63,14 @@ impl Build {
         texts.push((paths::LOCK.to_owned(), self.lock.to_toml()));
 
         let mut changes = Vec::new();
-        if project.read_bytes(paths::REGISTRY)?.as_ref() != Some(&self.registry) {
-            changes.push(Change::write(paths::REGISTRY, self.registry.clone()));
+        if project.size_of(paths::REGISTRY) != Some(self.registry.len() as u64)
+            || project.read_bytes(paths::REGISTRY)?.as_ref() != Some(&self.registry)
+        {
+            changes.push(Change::write(paths::REGISTRY, &self.registry));
         }
         for (path, wanted) in texts {
             if !project.read_bytes(&path)?.is_some_and(|found| is_same_text(&found, &wanted)) {
-                changes.push(Change::write(path, wanted));
+                changes.push(Change::write(path, wanted.into_bytes()));
             }
         }
         let strays =

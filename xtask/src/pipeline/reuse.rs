@@ -9,24 +9,27 @@ use super::library::{Compiled, Origin};
 use super::{Job, bundler};
 use crate::lock;
 use crate::manifest::Library;
-use crate::project::{paths, sha256};
+use crate::parallel;
+use crate::project::paths;
 use crate::snapshot::Snapshot;
 
 /// The libraries whose inputs are as the lock records them, and whose output is too. Anything
 /// missing or doubtful is simply left to be built.
 pub fn unchanged(job: &Job) -> BTreeMap<String, Compiled> {
     let libraries = verified_registry(job).map(|registry| registry.libraries()).unwrap_or_default();
-    let reused = libraries.into_iter().filter_map(|built| {
+    let reused = parallel::map(libraries, |built| {
         let library = job.manifest.libraries.get(&built.name)?;
         let locked = job.pipeline.locked.lock.libraries.get(&built.name)?;
         if job.options.targets.contains(&built.name) || !has_same_inputs(job, library, locked) {
             return None;
         }
-        let snapshot = intact_output(job, &built, locked)?;
-        let origin = Origin::Reused(snapshot);
-        Some((built.name, Compiled { locked: locked.clone(), bytecode: built.bytecode, origin }))
+        let origin = Origin::Reused(matching_snapshot(job, &built, locked)?);
+        Some((
+            library.name.clone(),
+            Compiled { locked: locked.clone(), for_runtime: built, origin },
+        ))
     });
-    reused.collect()
+    reused.into_iter().flatten().collect()
 }
 
 fn verified_registry(job: &Job) -> Option<Registry> {
@@ -53,14 +56,18 @@ fn has_same_inputs(job: &Job, library: &Library, locked: &lock::Library) -> bool
         && files.is_ok_and(|files| files == locked.files)
 }
 
-fn intact_output(
+/// The registry's digest vouches for the bytecode. The files beside it are only looked over: nothing
+/// runs them, and `check` compares them in full.
+fn matching_snapshot(
     job: &Job,
     built: &sandbox_runtime::Library,
     locked: &lock::Library,
 ) -> Option<Snapshot> {
     let (project, name) = (&job.pipeline.project, &built.name);
-    let intact = sha256(&built.bytecode) == locked.bytecode_sha256
-        && sha256(project.read_bytes(&paths::bundle(name)).ok()??) == locked.bundle_sha256
-        && project.root.join(paths::notices(name)).exists();
-    Snapshot::read(project, name).filter(|snapshot| intact && snapshot.version == locked.version)
+    let snapshot = Snapshot::read(project, name)?;
+    let matches = built.version == locked.version.to_string()
+        && snapshot.version == locked.version
+        && project.size_of(&paths::bundle(name)) == Some(snapshot.size.bundle)
+        && project.size_of(&paths::notices(name)).is_some();
+    matches.then_some(snapshot)
 }

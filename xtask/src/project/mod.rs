@@ -91,6 +91,11 @@ impl Project {
         text::optional(fs::read(&path)).map_err(|error| Problem::io("read", &path, error))
     }
 
+    /// The length of a file, by its path from the root.
+    pub fn size_of(&self, path: &str) -> Option<u64> {
+        fs::metadata(self.root.join(path)).ok().map(|file| file.len())
+    }
+
     /// Every file below a folder, as sorted paths from the root. Hidden entries and `node_modules`
     /// are left out.
     pub fn files_under(&self, folder: &str) -> Result<Vec<String>, Problem> {
@@ -121,7 +126,10 @@ impl Project {
             return Err(Problem::unable("edited", message).hint("run the command again"));
         }
         if manifest.text != self.manifest.text {
-            changes.push(Change::write(manifest::FILE, text::styled_like(saved, &manifest.text)));
+            changes.push(Change::write(
+                manifest::FILE,
+                text::styled_like(saved, &manifest.text).into_bytes(),
+            ));
         }
         transaction::commit(&self.root, &changes)
     }

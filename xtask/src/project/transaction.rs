@@ -4,6 +4,7 @@
 //! command discards the staging folder; after it, the next command finishes the moves. Each move is
 //! a rename too, so a running app never reads half a file.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path};
@@ -19,16 +20,16 @@ const STAGING: &str = "vendored/.staging";
 const JOURNAL: &str = "journal.json";
 
 /// One file's new state.
-pub struct Change {
+pub struct Change<'a> {
     /// From the project's root.
     pub path: String,
     /// `None` deletes the file.
-    pub content: Option<Vec<u8>>,
+    pub content: Option<Cow<'a, [u8]>>,
 }
 
-impl Change {
+impl<'a> Change<'a> {
     /// Creates or replaces a file.
-    pub fn write(path: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+    pub fn write(path: impl Into<String>, content: impl Into<Cow<'a, [u8]>>) -> Self {
         Self { path: path.into(), content: Some(content.into()) }
     }
 
@@ -39,8 +40,12 @@ impl Change {
 
     /// Whether this is built output, and not a file that version control holds.
     pub fn is_dist(&self) -> bool {
-        Path::new(&self.path).starts_with(paths::DIST)
+        is_dist(&self.path)
     }
+}
+
+fn is_dist(path: &str) -> bool {
+    Path::new(path).starts_with(paths::DIST)
 }
 
 /// Applies every change or none.
@@ -93,9 +98,16 @@ fn stage(root: &Path, changes: &[Change]) -> Result<(), Problem> {
         let target = root.join(&change.path);
         let failed = |error| Problem::io("write", &target, error);
         if let Some(content) = &change.content {
-            write_durably(&staging.join(index.to_string()), content).map_err(failed)?;
+            let staged = staging.join(index.to_string());
+            // Built output that a power cut loses fails its digest, and is built again.
+            let written = if change.is_dist() {
+                fs::write(staged, content)
+            } else {
+                write_durably(&staged, content)
+            };
+            written.map_err(failed)?;
         }
-        let replaces = digest(&target).map_err(failed)?;
+        let replaces = guard(root, &change.path).map_err(failed)?;
         journal.push(Entry {
             path: change.path.clone(),
             delete: change.content.is_none(),
@@ -146,7 +158,7 @@ fn apply(root: &Path, entry: &Entry, staged: &Path) -> io::Result<()> {
     if !(if entry.delete { target.exists() } else { staged.exists() }) {
         return Ok(());
     }
-    if digest(&target)?.is_some_and(|now| Some(now) != entry.replaces) {
+    if guard(root, &entry.path)?.is_some_and(|now| Some(now) != entry.replaces) {
         output::note(format!(
             "kept {}, which was edited after a command was cut short",
             entry.path
@@ -163,8 +175,12 @@ fn apply(root: &Path, entry: &Entry, staged: &Path) -> io::Result<()> {
     fs::rename(staged, target)
 }
 
-fn digest(path: &Path) -> io::Result<Option<String>> {
-    Ok(optional(fs::read(path))?.map(sha256))
+/// The digest of a file that a person might edit.
+fn guard(root: &Path, path: &str) -> io::Result<Option<String>> {
+    if is_dist(path) {
+        return Ok(None);
+    }
+    Ok(optional(fs::read(root.join(path)))?.map(sha256))
 }
 
 fn write_durably(path: &Path, content: &[u8]) -> io::Result<()> {

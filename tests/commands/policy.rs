@@ -67,6 +67,18 @@ fn a_size_cap_holds_and_notices_ship() {
     let project = two_libraries();
     let notices = project.read("vendored/dist/left.NOTICES.txt");
     assert!(notices.contains("The licence of left.") && notices.contains("The licence of pad."));
+    let files = [
+        ("index.js", "exports.a = 1;"),
+        ("README.md", "# old\nUsage\n## License\nDo as you like."),
+    ];
+    project.registry.publish("old", "1.0.0", &files, json!({"license": "MIT"}));
+    project.run("add old --sandbox-only why").ok();
+    assert!(
+        project
+            .read("vendored/dist/old.NOTICES.txt")
+            .ends_with("\n\n## License\nDo as you like.\n")
+    );
+
     project.edit("registry.toml", "[libraries.left]", "[libraries.left]\nmax-size = \"100B\"");
     for command in ["regen", "check", "upgrade left"] {
         project.refuses(command, 1).says(&["above its cap of 100 B"]);

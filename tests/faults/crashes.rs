@@ -138,6 +138,23 @@ fn a_cut_download_changes_nothing() {
 }
 
 #[test]
+fn a_damaged_cache_is_named_offline_and_otherwise_mended() {
+    let mut project = two_libraries();
+    project.use_empty_cache();
+    project.run("check").ok();
+    let damage = |folder: &str| {
+        for entry in std::fs::read_dir(project.cache.join(folder)).unwrap() {
+            std::fs::write(entry.unwrap().path(), "#!/bin/sh\nexit 7").unwrap();
+        }
+    };
+    damage("local");
+    project.refuses("check --offline", 0);
+    damage("tarballs");
+    project.refuses("check --offline", 2).says(&["left@1.0.0 is damaged", "@esbuild/"]);
+    project.refuses("check", 0);
+}
+
+#[test]
 fn commands_at_once_take_turns() {
     let project = two_libraries();
     project.publish_plain(&["own@1.0.0"]);

@@ -26,9 +26,13 @@ pub fn prepare(job: &Job) -> Result<(Bundler, PathBuf), Problem> {
         for platform in job.manifest.platforms.iter().filter(|platform| **platform != host) {
             client.fetch(&package(platform), version, Some(hash_of(&bundler, platform)?))?;
         }
-        let path = if cfg!(windows) { "esbuild.exe" } else { "bin/esbuild" };
-        let binary =
-            client.executable(&package(&host), version, hash_of(&bundler, &host)?, path)?;
+
+        let binary = client.executable(
+            &package(&host),
+            version,
+            hash_of(&bundler, &host)?,
+            "bin/esbuild",
+        )?;
         Ok((bundler, binary))
     };
     prepared().map_err(|problem: Problem| problem.at(job.manifest.esbuild_line))
@@ -94,7 +98,7 @@ fn package(platform: &str) -> String {
 pub fn host_platform() -> String {
     let system = match consts::OS {
         "macos" => "darwin",
-        "windows" => "win32",
+
         "illumos" | "solaris" => "sunos",
         other => other,
     };

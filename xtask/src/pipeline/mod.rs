@@ -63,7 +63,7 @@ pub struct Options {
     pub reuse: bool,
     /// Which suites run.
     pub suites: Suites,
-    /// Names to add to `uses` of each rebuilt library that refers to them.
+    /// Names to add to `uses` of each library that refers to them.
     pub accept: Vec<String>,
     /// A library being added: all that it uses is accepted, and it gets a suite if it has none.
     pub adopt: Option<String>,
@@ -146,12 +146,10 @@ impl Pipeline {
         let (mut manifest, mut problems) = (manifest.clone(), assembled.problems);
         let mut libraries = BTreeMap::new();
         for (name, (built, failures)) in locked.into_keys().zip(described?) {
-            if built.sources.is_some() {
-                let mut beyond = built.snapshot.authority.beyond(&manifest.libraries[&name].uses);
-                let adopted = options.adopt.as_ref() == Some(&name);
-                beyond.retain(|used| adopted || options.accept.contains(used));
-                manifest = manifest.with_uses(&name, &beyond)?;
-            }
+            let mut beyond = built.snapshot.authority.beyond(&manifest.libraries[&name].uses);
+            let adopted = options.adopt.as_ref() == Some(&name);
+            beyond.retain(|used| adopted || options.accept.contains(used));
+            manifest = manifest.with_uses(&name, &beyond)?;
             let (library, locked) = (&manifest.libraries[&name], &lock.libraries[&name]);
             problems.extend(policy::check(&manifest, library, locked, &built.snapshot));
             problems.extend(failures);

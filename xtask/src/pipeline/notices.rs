@@ -20,6 +20,7 @@ pub fn of(
         let mut files = package.files.iter().filter(|(path, _)| is_notice(path)).peekable();
         if files.peek().is_none() {
             notices += "\nThis package ships no licence file.\n";
+            notices.extend(readme_section(package));
         }
         for (path, file) in files {
             let content = text::clean(&String::from_utf8_lossy(&file.bytes));
@@ -27,6 +28,20 @@ pub fn of(
         }
     }
     notices
+}
+
+/// Older packages keep their terms at the end of the README, under a heading.
+fn readme_section(package: &Package) -> Option<String> {
+    let (path, file) =
+        package.files.iter().find(|(path, _)| path.to_ascii_lowercase().starts_with("readme"))?;
+    let readme = text::clean(&String::from_utf8_lossy(&file.bytes));
+    let is_heading = |line: &str| {
+        let title = line.trim_start_matches(['#', '*', ' ']).to_ascii_lowercase();
+        title.len() < 40 && ["license", "licence"].iter().any(|word| title.starts_with(word))
+    };
+    let section: Vec<&str> = readme.lines().skip_while(|line| !is_heading(line)).collect();
+    (!section.is_empty())
+        .then(|| format!("\n--- from {path}\n\n{}\n", section.join("\n").trim_end()))
 }
 
 /// `LICENSE`, `MIT-LICENSE.txt`, `NOTICE.md` and the like, at any depth: packages carry those of

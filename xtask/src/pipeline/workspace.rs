@@ -29,7 +29,7 @@ impl Workspace {
             folder.map_err(|error| Problem::io("write in", &std::env::temp_dir(), error))?;
         let mut workspace = Self { folder, created: BTreeSet::new() };
         // Keeps any package.json further up from deciding how files here are read.
-        workspace.write("package.json", "{}")?;
+        workspace.write("package.json", r#"{"browser": {}}"#)?;
         Ok(workspace)
     }
 

@@ -45,6 +45,31 @@ fn all_violations_come_at_once_each_with_its_cure() {
 }
 
 #[test]
+fn json_gives_nodes_answer_for_every_lockfile_fixture() {
+    let project = Project::empty();
+    let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/app-lockfiles");
+    let folders = std::fs::read_dir(fixtures).unwrap().map(|entry| entry.unwrap().path());
+    let mut compared = 0;
+    for folder in folders.filter(|folder| folder.is_dir()) {
+        let case: Value =
+            serde_json::from_slice(&std::fs::read(folder.join("case.json")).unwrap()).unwrap();
+        let app = json!(folder.join(case["app"].as_str().unwrap()));
+        for (name, expected) in case["expect"].as_object().unwrap() {
+            let pin = format!("libraries.\"{name}\".version = \"0.0.0-0\"");
+            project.write(
+                "registry.toml",
+                format!("format = 1\napp.path = {app}\nbundler.esbuild = \"0.28.2\"\n{pin}"),
+            );
+            let report =
+                project.run("guardrail --format json").exits(expected.is_null().into()).json();
+            assert_eq!(report["libraries"][0]["app"], *expected, "{name} in {folder:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared >= 21);
+}
+
+#[test]
 fn an_app_that_cannot_be_read_never_passes() {
     let project =
         pinned(r#"own = { version = "1.0.0", sandbox-only = "plugins only" }"#, &["own@1.0.0"]);

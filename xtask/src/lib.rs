@@ -4,6 +4,7 @@
 //! ([`lock`]). [`pipeline::Pipeline`] turns those into a [`pipeline::Build`], a value in memory, which
 //! the [`commands`] either compare with the files on disk or commit.
 #![forbid(unsafe_code)]
+#![allow(clippy::mutable_key_type, reason = "a Version never changes its order")]
 
 pub mod app;
 pub mod authority;

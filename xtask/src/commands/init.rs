@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         .strip_prefix(&root)
         .map_or(args.app.as_str().into(), Path::to_string_lossy);
     let app = if app.is_empty() { "." } else { &app };
-    App::load(&root.join(app))
+    App::load(root.join(app))
         .map_err(|error| Problem::from(error).hint("name the app's folder with `--app DIR`"))?;
 
     let mut changes = vec![Change::write(paths::LOCK, Lock::empty().to_toml().into_bytes())];

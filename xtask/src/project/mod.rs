@@ -67,7 +67,7 @@ impl Project {
 
     /// The app whose versions bound the pins.
     pub fn app(&self) -> Result<App, Problem> {
-        let app = App::load(&self.root.join(&self.manifest.app_path));
+        let app = App::load(self.root.join(&self.manifest.app_path));
         app.map_err(|error| Problem::from(error).at(self.manifest.app_line))
     }
 

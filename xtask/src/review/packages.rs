@@ -1,0 +1,86 @@
+//! The packages that an upgrade adds, removes and moves.
+
+use std::collections::BTreeMap;
+
+use nodejs_semver::Version;
+use serde::Serialize;
+
+use crate::lock::{self, PackageId};
+use crate::{npm, parallel};
+
+/// Added if it has no `before`, removed if it has no `after`. With one version on both sides, the
+/// package entered or left the bundle.
+#[derive(Serialize)]
+pub struct PackageChange {
+    pub name: String,
+    pub before: Option<Side>,
+    pub after: Option<Side>,
+    /// Those that are new, or run another command than before.
+    pub new_install_scripts: BTreeMap<String, String>,
+    /// The publisher's message about the new version.
+    pub deprecated: Option<String>,
+    /// Why the registry could not say whether it is deprecated.
+    pub deprecation_unknown: Option<String>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Side {
+    pub version: Version,
+    pub license: Option<String>,
+    pub bundled: bool,
+}
+
+pub type Entry<'a, T> = Option<(&'a PackageId, &'a T)>;
+
+pub fn compare(
+    client: &npm::Client,
+    old: Option<&lock::Library>,
+    new: &lock::Library,
+) -> Vec<PackageChange> {
+    let none = BTreeMap::new();
+    let mut pairs = pair_up(old.map_or(&none, |old| &old.packages), &new.packages);
+    pairs.retain(|(_, old, new)| side(*old) != side(*new));
+    parallel::map(pairs, |(name, old, new)| {
+        let mut scripts = new.map(|(_, new)| new.install_scripts.clone()).unwrap_or_default();
+        scripts.retain(|event, command| {
+            old.is_none_or(|(_, old)| old.install_scripts.get(event) != Some(command))
+        });
+        let release = new.map(|(id, _)| client.release(&id.name, &id.version)).transpose();
+        PackageChange {
+            name: name.to_owned(),
+            before: side(old),
+            after: side(new),
+            new_install_scripts: scripts,
+            deprecation_unknown: release.as_ref().err().map(ToString::to_string),
+            deprecated: release.ok().flatten().and_then(|release| release.deprecated),
+        }
+    })
+}
+
+/// Sets each package beside its successor. A tree may hold several versions of a name: one that
+/// stays is its own successor, and the others pair off from the highest down.
+pub fn pair_up<'a, T>(
+    old: &'a BTreeMap<PackageId, T>,
+    new: &'a BTreeMap<PackageId, T>,
+) -> Vec<(&'a str, Entry<'a, T>, Entry<'a, T>)> {
+    let mut gone = BTreeMap::<&str, Vec<_>>::new();
+    for entry in old.iter().filter(|(id, _)| !new.contains_key(id)) {
+        gone.entry(&entry.0.name).or_default().push(entry);
+    }
+    let mut pairs = Vec::new();
+    for entry @ (id, _) in new.iter().rev() {
+        let before = old.get_key_value(id).or_else(|| gone.get_mut(&*id.name)?.pop());
+        pairs.push((&*id.name, before, Some(entry)));
+    }
+    pairs.extend(gone.into_values().flatten().map(|entry| (&*entry.0.name, Some(entry), None)));
+    pairs.sort_by_key(|(_, old, new)| new.or(*old).map(|(id, _)| id));
+    pairs
+}
+
+fn side(entry: Entry<lock::Package>) -> Option<Side> {
+    entry.map(|(id, package)| Side {
+        version: id.version.clone(),
+        license: package.license.clone(),
+        bundled: package.bundled,
+    })
+}

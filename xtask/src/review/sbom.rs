@@ -1,0 +1,125 @@
+//! The lock as a CycloneDX 1.6 bill of materials. It holds no time and no path, so one lock gives
+//! one document.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use spdx::{Expression, ParseMode};
+
+use crate::lock::{self, Lock, PackageId};
+
+const ROOT: &str = "registry.bin";
+const ESCAPED_IN_PURL: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b'/');
+
+/// One release, over all the libraries whose trees hold it.
+struct Component<'a> {
+    package: &'a lock::Package,
+    bundled_in: Vec<&'a str>,
+    depends_on: BTreeSet<String>,
+}
+
+/// The whole document.
+pub fn cyclonedx(lock: &Lock) -> Value {
+    let components = components(lock);
+    let libraries = lock.libraries.iter().map(|(name, each)| PackageId::new(name, &each.version));
+    let top = json!({"ref": ROOT, "dependsOn": Vec::from_iter(libraries.map(|id| purl(&id)))});
+    let edges =
+        components.iter().map(|(id, each)| json!({"ref": purl(id), "dependsOn": each.depends_on}));
+    let tool =
+        |name, version: String| json!({"type": "application", "name": name, "version": version});
+    let mut tools = vec![tool(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION").into())];
+    tools.extend(lock.bundler.iter().map(|bundler| tool("esbuild", bundler.esbuild.to_string())));
+    let mut document = json!({
+        "bomFormat": "CycloneDX",
+        "specVersion": "1.6",
+        "serialNumber": null,
+        "version": 1,
+        "metadata": {
+            "tools": {"components": tools},
+            "component": {
+                "type": "library",
+                "bom-ref": ROOT,
+                "name": ROOT,
+                "hashes": [{"alg": "SHA-256", "content": lock.registry.sha256}],
+                "properties": [property("engine", &lock.registry.engine)],
+            },
+        },
+        "components": Vec::from_iter(components.iter().map(|(id, each)| each.to_json(id))),
+        "dependencies": Vec::from_iter([top].into_iter().chain(edges)),
+    });
+    document["serialNumber"] = serial_number(&document).into();
+    document
+}
+
+fn components(lock: &Lock) -> BTreeMap<&PackageId, Component<'_>> {
+    let mut components = BTreeMap::new();
+    for (name, library) in &lock.libraries {
+        for (id, package) in &library.packages {
+            let new = Component { package, bundled_in: Vec::new(), depends_on: BTreeSet::new() };
+            let component = components.entry(id).or_insert(new);
+            component.bundled_in.extend(package.bundled.then_some(name.as_str()));
+            let shared = package.peer_dependencies.keys().filter_map(|peer| {
+                let pinned = lock.libraries.get(library.peers.get(peer)?)?;
+                Some(purl(&PackageId::new(peer, &pinned.version)))
+            });
+            let own = package.dependencies.values().map(|edge| purl(&edge.package));
+            component.depends_on.extend(own.chain(shared));
+        }
+    }
+    components
+}
+
+impl Component<'_> {
+    fn to_json(&self, id: &PackageId) -> Value {
+        let bundled = !self.bundled_in.is_empty();
+        let mut properties = vec![property("bundled", &bundled.to_string())];
+        properties.extend(self.bundled_in.iter().map(|library| property("bundled-in", library)));
+        let mut component = json!({"type": "library", "bom-ref": purl(id), "name": id.name});
+        if let Some((scope, name)) = id.name.split_once('/') {
+            (component["group"], component["name"]) = (scope.into(), name.into());
+        }
+        component["version"] = json!(id.version);
+        component["purl"] = purl(id).into();
+        component["scope"] = if bundled { "required" } else { "excluded" }.into();
+        component["hashes"] =
+            json!([{"alg": "SHA-512", "content": self.package.integrity.to_hex()}]);
+        component["licenses"] = self.package.license.iter().map(|text| license(text)).collect();
+        component["properties"] = properties.into();
+        component
+    }
+}
+
+/// The schema lists the ids that it admits, and a validator's list may be older than ours. So only
+/// well-known licences go by `id`; any other SPDX text is valid as an `expression`.
+fn license(declared: &str) -> Value {
+    let well_known = spdx::license_id(declared)
+        .filter(|id| id.name == declared && (id.is_osi_approved() || id.is_fsf_free_libre()));
+    let mode = ParseMode { allow_deprecated: true, ..ParseMode::STRICT };
+    match (well_known, Expression::parse_mode(declared, mode)) {
+        (Some(_), _) => json!({"license": {"id": declared}}),
+        (None, Ok(_)) => json!({"expression": declared}),
+        (None, Err(_)) => json!({"license": {"name": declared}}),
+    }
+}
+
+fn purl(PackageId { name, version }: &PackageId) -> String {
+    let [name, version] = [name, &version.to_string()]
+        .map(|part| utf8_percent_encode(part, ESCAPED_IN_PURL).to_string());
+    format!("pkg:npm/{name}@{version}")
+}
+
+fn property(name: &str, value: &str) -> Value {
+    json!({"name": format!("cargo-vendored:{name}"), "value": value})
+}
+
+/// A version 8 UUID (RFC 9562) from the content, where others draw a random one.
+fn serial_number(document: &Value) -> String {
+    let mut bytes = Sha256::digest(document.to_string());
+    bytes[6] = bytes[6] & 0x0f | 0x80;
+    bytes[8] = bytes[8] & 0x3f | 0x80;
+    let groups = [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex::encode(&bytes[group]));
+    format!("urn:uuid:{}", groups.join("-"))
+}

@@ -1,0 +1,132 @@
+//! The diff of the files that reach a bundle, and the size of the diff that it spares a reviewer.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use similar::{DiffTag, TextDiff};
+
+use super::packages::pair_up;
+use crate::lock::PackageId;
+use crate::output::printable;
+use crate::parallel;
+use crate::pipeline::Sources;
+
+#[derive(Serialize)]
+pub struct SourceDiff {
+    /// The size of `files`.
+    pub bundled: Extent,
+    /// The size of the same diff over every file of every package.
+    pub whole: Extent,
+    pub files: Vec<FileDiff>,
+}
+
+#[derive(Serialize)]
+pub struct Extent {
+    pub files: usize,
+    pub lines_added: usize,
+    pub lines_removed: usize,
+    pub bytes: usize,
+}
+
+#[derive(Serialize)]
+pub struct FileDiff {
+    /// `name@version/path`; `None` for a file that was not in the bundle.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub lines_added: usize,
+    pub lines_removed: usize,
+    /// In unified form.
+    pub patch: String,
+}
+
+#[derive(Clone, Copy)]
+struct File<'a> {
+    package: &'a PackageId,
+    path: &'a str,
+    bytes: &'a [u8],
+}
+
+/// Keyed by the path's components in reverse, so that files of one name are neighbours.
+type Files<'a> = BTreeMap<Vec<&'a str>, File<'a>>;
+
+impl SourceDiff {
+    pub fn between(old: &Sources, new: &Sources) -> Self {
+        let files = diff(old, new, |sources, file| {
+            sources.inputs.get(file.package).is_some_and(|paths| paths.contains(file.path))
+        });
+        let whole = Extent::of(&diff(old, new, |_, _| true));
+        Self { bundled: Extent::of(&files), whole, files }
+    }
+}
+
+impl Extent {
+    fn of(files: &[FileDiff]) -> Self {
+        Self {
+            files: files.len(),
+            lines_added: files.iter().map(|file| file.lines_added).sum(),
+            lines_removed: files.iter().map(|file| file.lines_removed).sum(),
+            bytes: files.iter().map(|file| file.patch.len()).sum(),
+        }
+    }
+}
+
+fn diff(old: &Sources, new: &Sources, counts: fn(&Sources, &File) -> bool) -> Vec<FileDiff> {
+    let mut pairs = Vec::new();
+    for (_, before, after) in pair_up(&old.packages, &new.packages) {
+        let [before, after] = [(old, before), (new, after)].map(|(sources, entry)| {
+            let files = entry.into_iter().flat_map(|(package, content)| {
+                content.files.iter().map(move |(path, file)| File {
+                    package,
+                    path,
+                    bytes: &file.bytes,
+                })
+            });
+            let counted = files.filter(|file| counts(sources, file));
+            counted.map(|file| (file.path.rsplit('/').collect(), file)).collect()
+        });
+        pairs.extend(pair_files(before, after));
+    }
+    pairs.retain(|(old, new)| old.map(|f| (f.path, f.bytes)) != new.map(|f| (f.path, f.bytes)));
+    pairs.sort_by_key(|(old, new)| new.or(*old).map(|file| (file.package, file.path)));
+    parallel::map(pairs, |(old, new)| FileDiff::new(old, new))
+}
+
+/// By path, and then by name: a release that only renames `lib/` to `dist/` has little to review.
+fn pair_files<'a>(mut old: Files<'a>, new: Files<'a>) -> Vec<(Option<File<'a>>, Option<File<'a>>)> {
+    let in_place: Vec<_> = new.iter().map(|(key, file)| (key, old.remove(key), *file)).collect();
+    let mut pairs = Vec::new();
+    for (key, before, after) in in_place {
+        pairs.push((before.or_else(|| take_namesake(&mut old, key)), Some(after)));
+    }
+    pairs.extend(old.into_values().map(|file| (Some(file), None)));
+    pairs
+}
+
+/// Takes the file whose path has the longest ending in common with `key`.
+fn take_namesake<'a>(files: &mut Files<'a>, key: &[&'a str]) -> Option<File<'a>> {
+    let nearest = (1..=key.len()).rev().find_map(|length| {
+        let (found, _) = files.range(key[..length].to_vec()..).next()?;
+        found.starts_with(&key[..length]).then(|| found.clone())
+    })?;
+    files.remove(&nearest)
+}
+
+impl FileDiff {
+    fn new(old: Option<File>, new: Option<File>) -> Self {
+        let [before, after] =
+            [old, new].map(|file| file.map(|file| format!("{}/{}", file.package, file.path)));
+        let [old, new] =
+            [old, new].map(|file| String::from_utf8_lossy(file.map_or(&[], |file| file.bytes)));
+        let lines = TextDiff::from_lines(&*old, &*new);
+        let edits = || lines.ops().iter().filter(|op| op.tag() != DiffTag::Equal);
+        let [from, to] =
+            [&before, &after].map(|label| printable(label.as_deref().unwrap_or("/dev/null")));
+        Self {
+            lines_added: edits().map(|op| op.new_range().len()).sum(),
+            lines_removed: edits().map(|op| op.old_range().len()).sum(),
+            patch: format!("--- {from}\n+++ {to}\n{}", lines.unified_diff()),
+            before,
+            after,
+        }
+    }
+}

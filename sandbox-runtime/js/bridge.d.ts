@@ -10,6 +10,8 @@ export interface Settings {
   /** Paths, with their capability, to report when the plugin reaches for them. */
   withheld: [string, string][];
   eval: boolean;
+  /** Whether the plugin can reach a library that may not generate code. */
+  hasStaticLibrary: boolean;
   dynamicBundles: string[];
   timerLimit: number;
   platform: string;
@@ -22,7 +24,7 @@ export const settings: Settings;
 /** The id of the module that `parent` gets for `specifier`. Throws when it gets none. */
 export function resolve(parent: string, specifier: string): string;
 /** A module's wrapper function, or the text of a JSON file. */
-export function compile(id: string): Function | string;
+export function compile(id: string): ((...args: unknown[]) => unknown) | string;
 /** Throws unless the calling file may generate code. */
 export function checkCodeGeneration(): void;
 

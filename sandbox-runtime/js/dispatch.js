@@ -17,15 +17,15 @@ const operations = {
   seal,
   main: () => load(settings.main),
   reply: settle,
-  uncaught: report,
+  uncaught: (/** @type {unknown} */ error) => require('./builtins/timers/queue').uncaught(error),
   timer: () => require('./builtins/timers/queue').runNext(),
   /**
-   * @param {keyof typeof entries} entry
+   * @param {string} entry
    * @param {unknown[]} args
    */
   async enter(entry, ...args) {
     try {
-      finish(await apply(entries[entry], load(settings.main), args));
+      finish(/** @type {any} */ (await apply(entries[entry], load(settings.main), args)));
     } catch (error) {
       report(error);
     }

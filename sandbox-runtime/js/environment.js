@@ -31,7 +31,7 @@ function defineLazily(name, specifier, member) {
 }
 
 require('./clocks');
-if (!bridge.settings.eval) require('./code-generation');
+if (!bridge.settings.eval || bridge.settings.hasStaticLibrary) require('./code-generation');
 
 for (const [name, [specifier, member]] of Object.entries(require('./globals'))) defineLazily(name, specifier, member);
 for (const kind of ['Timeout', 'Interval', 'Immediate']) {

@@ -61,13 +61,14 @@ module.exports = function boot(natives) {
     const require = (specifier) => load(bridge.resolve(id, specifier));
     const { exports } = module;
     if (id[0] === 's') return code(module, exports, require);
-    if (id[0] === 'b') return apply(code, exports, [module, exports, require, dynamic[id] ? realEval : globalThis.eval]);
+    if (id[0] === 'b')
+      return apply(code, exports, [module, exports, require, dynamic[id] ? realEval : globalThis.eval]);
 
     const filename = id.slice('plugin'.length).replace(':', '/');
     if (typeof code === 'string') return parseJson(filename, code, module);
     Object.assign(module, { id: filename, filename, require });
     const dirname = filename.slice(0, filename.lastIndexOf('/')) || '/';
-    apply(code, exports, [module, exports, require, filename, dirname]);
+    apply(bridge.settings.eval ? code(realEval) : code, exports, [module, exports, require, filename, dirname]);
   }
 
   /**

@@ -3,6 +3,8 @@
 mod files;
 mod storage;
 mod store_file;
+#[cfg(test)]
+mod tests;
 mod util;
 
 use std::panic::AssertUnwindSafe;

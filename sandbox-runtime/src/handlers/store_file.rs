@@ -77,7 +77,10 @@ impl StoreFile {
 
     fn catch_up(&mut self) -> io::Result<()> {
         let mut log = match File::open(self.path()) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(self.forget()),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                self.forget();
+                return Ok(());
+            }
             log => BufReader::new(log?),
         };
         let mut line = Vec::new();
@@ -175,7 +178,8 @@ impl Store<'_> {
 
     pub(super) fn clear(&mut self) -> io::Result<()> {
         self.file.rewrite(&IndexMap::new())?;
-        Ok(self.file.forget())
+        self.file.forget();
+        Ok(())
     }
 }
 

@@ -35,32 +35,26 @@ pub(super) struct Bridge {
 
 type Function = fn(&Bridge, Args) -> Result<Datum, Thrown>;
 
+const NOTHING: Result<Datum, Thrown> = Ok(Datum::Undefined);
+
 const FUNCTIONS: &[(&str, &str, Function)] = &[
     ("bridge", "settings", |bridge, _| Ok(Datum::Json(bridge.settings()))),
     ("bridge", "resolve", |bridge, args| {
         bridge.resolve(args.text(0)?, args.text(1)?).map(Datum::Text)
     }),
     ("bridge", "effects", |bridge, _| Ok(Datum::Number(bridge.effects.get() as f64))),
-    ("bridge", "preload", |bridge, args| {
-        done(bridge.wishes.borrow_mut().add(Step::Load(args.text(0)?.into())))
-    }),
-    ("bridge", "noteEffect", |bridge, _| done(bridge.note_effect())),
+    ("bridge", "preload", Bridge::preload),
+    ("bridge", "noteEffect", |bridge, _| bridge.impure(0.0)),
     ("bridge", "random", |bridge, _| bridge.impure(bridge.random.borrow_mut().f64())),
-    ("bridge", "now", |bridge, _| {
-        bridge.impure(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as f64)
-    }),
+    ("bridge", "now", |bridge, _| bridge.impure(unix_milliseconds())),
     ("bridge", "elapsed", |bridge, _| {
         bridge.impure(bridge.started.get().elapsed().as_secs_f64() * 1e3)
     }),
-    ("bridge", "wakeAt", |bridge, args| done(bridge.wake_at(args.number(0)?))),
+    ("bridge", "wakeAt", Bridge::wake_at),
     ("bridge", "tooManyTimers", |_, _| link::send_and_exit(&ToHost::Exceeded(Limit::Timers))),
     ("bridge", "callHost", Bridge::call_host),
-    ("bridge", "reach", |bridge, args| {
-        done(Capability::named(args.text(0)?).map(|it| bridge.reach(Reach::Capability(it))))
-    }),
-    ("bridge", "emit", |bridge, args| {
-        done(bridge.tell(ToHost::Emit { name: args.text(0)?.into(), json: args.text(1)?.into() }))
-    }),
+    ("bridge", "reach", Bridge::reach_capability),
+    ("bridge", "emit", Bridge::emit),
     ("bridge", "finish", |bridge, mut args| {
         bridge.settle(Ok(args.0.pop().unwrap_or(Datum::Undefined)))
     }),
@@ -68,16 +62,7 @@ const FUNCTIONS: &[(&str, &str, Function)] = &[
     ("bridge", "notFound", |bridge, args| {
         bridge.settle(Err(Failure::NotFound(args.text(0)?.into())))
     }),
-    ("native", "log", |bridge, args| {
-        done(
-            bridge.tell(ToHost::Log {
-                level: Level::named(args.text(0)?),
-                text: args.text(1)?.into(),
-            }),
-        )
-    }),
-    #[cfg(test)]
-    ("native", "tryToEscape", |_, _| Ok(Datum::Json(super::os::try_to_escape()))),
+    ("native", "log", Bridge::log),
 ];
 
 /// These two need more of the engine than plain data.
@@ -101,7 +86,7 @@ impl Natives for Bridge {
     ) -> Result<Returned, Thrown> {
         let datum = match index {
             COMPILE => return self.compile(args.text(0)?),
-            CHECK_CODE_GENERATION => done(self.setup.may_generate_code(callers)?),
+            CHECK_CODE_GENERATION => self.setup.may_generate_code(callers).and(NOTHING),
             _ => match FUNCTIONS.get(index - 2) {
                 Some((_, _, function)) => function(self, args),
                 None => self.call_stateless(index - 2 - FUNCTIONS.len(), args),
@@ -111,8 +96,8 @@ impl Natives for Bridge {
     }
 }
 
-fn done<T>(_: T) -> Result<Datum, Thrown> {
-    Ok(Datum::Undefined)
+fn unix_milliseconds() -> f64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as f64
 }
 
 impl Bridge {
@@ -161,6 +146,7 @@ impl Bridge {
             "methods": methods.iter().map(|method| method.path()).collect::<Vec<_>>(),
             "withheld": withheld.collect::<Vec<_>>(),
             "eval": granted(Capability::Eval),
+            "hasStaticLibrary": libraries.iter().any(|library| !library.dynamic_code),
             "dynamicBundles": dynamic.map(|library| format!("bundle:{}", library.name)).collect::<Vec<_>>(),
             "timerLimit": limits.timers,
             "platform": platform::name(),
@@ -171,6 +157,10 @@ impl Bridge {
     }
 
     fn resolve(&self, parent: &str, specifier: &str) -> Result<String, Thrown> {
+        #[cfg(test)]
+        if specifier == "test:escape" {
+            return Err(Thrown::new(super::os::try_to_escape()));
+        }
         self.setup.resolve(parent, specifier).map_err(|refusal| {
             if refusal == Refusal::NotPermitted {
                 self.reach(Reach::Module(specifier.into()));
@@ -219,9 +209,32 @@ impl Bridge {
         }
     }
 
-    fn wake_at(&self, milliseconds: f64) {
-        let delay = Duration::try_from_secs_f64(milliseconds / 1e3).ok();
+    fn reach_capability(&self, args: Args) -> Result<Datum, Thrown> {
+        if let Some(capability) = Capability::named(args.text(0)?) {
+            self.reach(Reach::Capability(capability));
+        }
+        NOTHING
+    }
+
+    fn log(&self, args: Args) -> Result<Datum, Thrown> {
+        self.tell(ToHost::Log { level: Level::named(args.text(0)?), text: args.text(1)?.into() });
+        NOTHING
+    }
+
+    fn emit(&self, args: Args) -> Result<Datum, Thrown> {
+        self.tell(ToHost::Emit { name: args.text(0)?.into(), json: args.text(1)?.into() });
+        NOTHING
+    }
+
+    fn preload(&self, args: Args) -> Result<Datum, Thrown> {
+        self.wishes.borrow_mut().add(Step::Load(args.text(0)?.into()));
+        NOTHING
+    }
+
+    fn wake_at(&self, args: Args) -> Result<Datum, Thrown> {
+        let delay = Duration::try_from_secs_f64(args.number(0)? / 1e3).ok();
         self.next_timer.set(delay.and_then(|delay| self.started.get().checked_add(delay)));
+        NOTHING
     }
 
     /// After the path, arguments come in pairs: whether the value is JSON, and the value.
@@ -239,7 +252,8 @@ impl Bridge {
     }
 
     fn settle(&self, outcome: Result<Datum, Failure>) -> Result<Datum, Thrown> {
-        done(self.outcome.borrow_mut().get_or_insert(outcome))
+        self.outcome.borrow_mut().get_or_insert(outcome);
+        NOTHING
     }
 }
 

@@ -9,6 +9,8 @@ mod modules;
 mod os;
 #[cfg(target_os = "linux")]
 mod seccomp;
+#[cfg(test)]
+mod tests;
 mod warm;
 
 use std::rc::Rc;

@@ -101,17 +101,20 @@ impl Setup {
             return Some(Returned::Datum(text.as_str().into()));
         }
         let comment_out_hashbang = if text.starts_with("#!") { "//" } else { "" };
-        let source = wrap(", __filename, __dirname", &format!("{comment_out_hashbang}{text}"));
+        let mut source = wrap(", __filename, __dirname", &format!("{comment_out_hashbang}{text}"));
+        if self.grants.capabilities.contains(&crate::Capability::Eval) {
+            // The global one is guarded for the libraries' sake, and so cannot be a direct eval.
+            source = format!("(function (eval) {{ return {source} }})");
+        }
         Some(Returned::Script { file: file.into(), source })
     }
 
     /// Lets a `dynamic-code` library generate code, going by the nearest frame with an owner.
     pub(super) fn may_generate_code(
         &self,
-        callers: &mut dyn Iterator<Item = String>,
+        mut callers: impl Iterator<Item = String>,
     ) -> Result<(), Thrown> {
-        let caller =
-            callers.filter(|file| !file.starts_with("sandbox:") && file != "<input>").next();
+        let caller = callers.find(|file| !file.starts_with("sandbox:") && file != "<input>");
         let bundle = caller.filter(|file| !self.files.contains_key(file));
         let message = match self
             .libraries

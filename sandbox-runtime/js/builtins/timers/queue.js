@@ -58,11 +58,17 @@ function runNext() {
 }
 
 /**
- * Without a handler, a timer that throws fails the call.
+ * Without a handler, a timer or microtask that throws fails the call.
  * @param {(error: unknown) => void} handler
  */
 function catchErrorsWith(handler) {
   onError = handler;
 }
 
-module.exports = { cancel, schedule, runNext, catchErrorsWith };
+/** @param {unknown} error what a microtask threw */
+function uncaught(error) {
+  if (!onError) throw error;
+  onError(error);
+}
+
+module.exports = { cancel, schedule, runNext, catchErrorsWith, uncaught };

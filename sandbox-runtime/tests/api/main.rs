@@ -1,0 +1,15 @@
+//! The library as an app uses it: real workers, real QuickJS.
+
+mod capabilities;
+mod containment;
+mod files;
+mod fresh_state;
+mod hooks;
+mod modules;
+mod registry;
+mod resident;
+mod storage;
+mod support;
+mod templates;
+#[cfg(feature = "watch")]
+mod watch;

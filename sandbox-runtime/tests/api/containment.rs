@@ -12,7 +12,10 @@ use crate::support::*;
 fn the_deadline_holds_and_the_next_call_works() {
     let sandbox = with_timeout(400)
         .handle(Method::Alert, |_| std::future::pending::<Result<(), _>>())
-        .handle(Method::Dialog, |_| async { Ok(thread::sleep(PATIENCE * 100)) })
+        .handle(Method::Dialog, |_| async {
+            thread::sleep(PATIENCE * 100);
+            Ok(())
+        })
         .build();
     let scripts = [
         "for (;;) try { for (;;); } catch {}",

@@ -134,7 +134,7 @@ fn spying_on_prototypes_and_stacks_finds_no_loader() {
         let leaks = '';
         for (let i = 0, count = seen.length; i < count; i++) {
           const it = seen[i];
-          if (it?.secret || it?.callHost || it?.seal || it?.['sandbox:bridge'] || it?.grants || (it?.name === 'require' && it !== require) || it?.name === 'callHost') leaks += `${it.name} ${it.fileName};`;
+          if (it?.secret || it?.callHost || (it?.load && it.compile) || it?.['sandbox:bridge'] || it?.grants || (it?.name === 'require' && it !== require) || it?.name === 'callHost') leaks += `${it.name} ${it.fileName};`;
         }
         return `${seen.length > 10} ${leaks}`;";
     assert_eq!(run(&sandbox, &tag_with(json!({ "modules": ["outer"] }), spy)).unwrap(), "true ");

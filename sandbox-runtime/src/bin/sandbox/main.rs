@@ -49,6 +49,7 @@ fn main() -> ExitCode {
         Command::Action(args) => action::run(args),
         Command::Completions(args) => completions::run(args),
     };
+    host::restore_terminal();
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     output::failure(&failure);
     ExitCode::from(failure.exit_code)

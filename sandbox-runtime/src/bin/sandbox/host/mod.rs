@@ -15,6 +15,7 @@ use sandbox_runtime::{Builder, Context, Plugin, Sandbox};
 
 use self::context::ContextFile;
 pub use self::options::Options;
+pub use self::terminal::restore_terminal;
 use crate::failure::Failure;
 use crate::{input, output};
 

@@ -1,9 +1,10 @@
 //! `context.app`, as far as a terminal can play it.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
+use std::sync::OnceLock;
 
-use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
+use rustix::termios::{LocalModes, OptionalActions, Termios, tcgetattr, tcsetattr};
 use sandbox_runtime::{Builder, HostCall, HostError, Method};
 use serde::Deserialize;
 
@@ -53,18 +54,27 @@ async fn prompt(call: HostCall) -> Result<String, HostError> {
 
 /// A line from the terminal, or none at Ctrl-D. The lock on stdin makes prompts take turns.
 fn ask(text: &str, is_secret: bool) -> io::Result<Option<String>> {
-    let stdin = io::stdin().lock();
-    let usual = tcgetattr(&stdin)?;
-    let mut modes = usual.clone();
+    let mut stdin = io::stdin().lock();
     if is_secret {
+        let mut modes = tcgetattr(&stdin)?;
+        USUAL_MODES.get_or_init(|| modes.clone());
         modes.local_modes = (modes.local_modes - LocalModes::ECHO) | LocalModes::ECHONL;
+        tcsetattr(&stdin, OptionalActions::Now, &modes)?;
     }
-    tcsetattr(&stdin, OptionalActions::Now, &modes)?;
     output::to_stderr(text);
-    let mut lines = io::BufRead::lines(stdin);
-    let line = lines.next().transpose();
-    tcsetattr(io::stdin(), OptionalActions::Now, &usual)?;
+    let line = (&mut stdin).lines().next().transpose();
+    restore_terminal();
     line
+}
+
+/// Set by the first prompt that hides what is typed.
+static USUAL_MODES: OnceLock<Termios> = OnceLock::new();
+
+/// Shows typing again. A plugin may end, and this program with it, while its prompt is open.
+pub fn restore_terminal() {
+    if let Some(modes) = USUAL_MODES.get() {
+        let _terminal_is_gone = tcsetattr(io::stdin(), OptionalActions::Now, modes);
+    }
 }
 
 fn show(call: &HostCall, text: &str) -> Result<(), HostError> {

@@ -48,6 +48,12 @@ pub enum Command {
     Test(commands::test::Args),
     /// Show each library's pinned, app's, newest allowed and newest version
     Status(commands::status::Args),
+    /// Show what moving a pin would change, with the diff of the bundled files
+    Diff(commands::diff::Args),
+    /// Ask the registry for known vulnerabilities in the locked packages
+    Audit(commands::audit::Args),
+    /// Print a CycloneDX bill of materials
+    Sbom(commands::sbom::Args),
     /// Print a shell completion script
     Completions(commands::completions::Args),
 }

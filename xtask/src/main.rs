@@ -18,6 +18,9 @@ fn main() -> ExitCode {
         Command::Guardrail(args) => commands::guardrail::run(args),
         Command::Test(args) => commands::test::run(args),
         Command::Status(args) => commands::status::run(args),
+        Command::Diff(args) => commands::diff::run(args),
+        Command::Audit(args) => commands::audit::run(args),
+        Command::Sbom(args) => commands::sbom::run(args),
         Command::Completions(args) => commands::completions::run(args),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };

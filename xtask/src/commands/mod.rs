@@ -1,12 +1,15 @@
 //! One module for each command: its flags, its examples, and a thin `run`.
 
 pub mod add;
+pub mod audit;
 pub mod check;
 pub mod completions;
+pub mod diff;
 pub mod guardrail;
 pub mod init;
 pub mod regen;
 pub mod remove;
+pub mod sbom;
 pub mod status;
 pub mod test;
 pub mod upgrade;

@@ -5,7 +5,8 @@ use crate::manifest::Manifest;
 use crate::pipeline::{Dependencies, Options, Pipeline, Suites};
 use crate::problem::{Failure, Problem};
 use crate::project::Access;
-use crate::target::Target;
+use crate::review::{Format, Review};
+use crate::target::{self, Target};
 use crate::{output, parallel};
 
 const EXAMPLES: &str = "\
@@ -34,6 +35,9 @@ pub struct Args {
     /// Accept globals or built-in modules that a library has begun to use
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     accept: Vec<String>,
+    /// Who reads the report of what changed
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
     #[command(flatten)]
     network: Network,
 }
@@ -42,10 +46,10 @@ pub struct Args {
 pub fn run(mut args: Args) -> Result<(), Failure> {
     let pipeline =
         open_for_edit(if args.dry_run { Access::Read } else { Access::Write }, &args.network)?;
-    let before = &pipeline.project.manifest;
+
     if args.all {
-        args.targets =
-            before.libraries.keys().map(|name| Target { name: name.clone(), spec: None }).collect();
+        let names = pipeline.project.manifest.libraries.keys();
+        args.targets = names.map(|name| Target { name: name.clone(), spec: None }).collect();
     }
     let manifest = propose(&pipeline, &args)?;
     let options = Options {
@@ -59,18 +63,14 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
     let build = pipeline.build(&manifest, &options)?;
     let problems =
         [blocking(&build.guardrail.problems, &options.targets), build.problems.clone()].concat();
+    let review = Review::new(&pipeline, &build, &options.targets, &problems)?;
     if problems.is_empty() && !args.dry_run {
         build.commit(&pipeline)?;
     }
-    for name in &options.targets {
-        let (old, new) = (&before.libraries[name].version, &manifest.libraries[name].version);
-        output::result(if old == new {
-            format!("{name} stays at {old}")
-        } else {
-            format!("{name} {old} -> {new}")
-        });
+    output::result(review.render(args.format));
+    if args.format == Format::Text {
+        output::result(format!("\n{}", build.table(|built| built.tests.is_some())));
     }
-    output::result(format!("\n{}", build.table(|built| built.tests.is_some())));
     if args.dry_run || !problems.is_empty() {
         output::note("nothing was written");
     }
@@ -90,7 +90,7 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<Manifest, Failure> {
         }
         let sandbox_only = library.sandbox_only.is_some();
         let version = if args.deps && target.spec.is_none() {
-            let ceiling = crate::target::ceiling(&pipeline.app, &target.name, sandbox_only);
+            let ceiling = target::ceiling(&pipeline.app, &target.name, sandbox_only);
             ceiling.map(|app| {
                 app.filter(|app| *app < library.version).unwrap_or_else(|| library.version.clone())
             })

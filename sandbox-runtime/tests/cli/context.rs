@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::support::{Run, Scratch, capabilities};
 
 fn evaluate(expression: &str, context: &Value) -> Run {
-    let body = format!("const {{ models }} = context.util; return JSON.stringify(await {expression})");
+    let body =
+        format!("const {{ models }} = context.util; return JSON.stringify(await {expression})");
     (Scratch::with_tag(capabilities(&["credentials"]), &body))
         .write("context.json", format!("\u{feff}{context:#}").replace('\n', "\r\n"))
         .run("run p t --context context.json --first-party")

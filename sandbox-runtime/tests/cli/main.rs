@@ -13,3 +13,4 @@ mod registry;
 mod support;
 mod tags;
 mod terminal;
+mod watch;

@@ -149,7 +149,8 @@ fn requests_overlap_and_take_no_proxy_from_the_environment() {
         const { path } = JSON.parse(await context.util.models.response.getBodyBuffer(response));
         return [response.parentId, response.statusCode, response.statusMessage, path];";
     let scratch = Scratch::with_tag(capabilities(&["network"]), body);
-    let mut run = scratch.command(&format!("run p t {} --allow-net 127.0.0.1", server.url("/pair")));
+    let mut run =
+        scratch.command(&format!("run p t {} --allow-net 127.0.0.1", server.url("/pair")));
     Run::of(run.envs(["http_proxy", "ALL_PROXY"].map(|name| (name, proxy.url("")))))
         .gives("r,201,Created,/pair");
     assert!(proxy.paths.lock().unwrap().is_empty());

@@ -66,13 +66,17 @@ fn a_prompt_waits_for_the_person_past_the_timeout() {
         const secret = await context.app.prompt('Secret', { inputType: 'password' });
         return [name, city, secret.length, await context.app.prompt('More').catch((e) => e.message)];";
     let scratch = Scratch::with_tag(capabilities(&["app"]), body);
-    let mut terminal = Terminal::start(scratch.command("run p t --timeout 1s").env("NO_COLOR", "1"));
+    let mut terminal =
+        Terminal::start(scratch.command("run p t --timeout 1s").env("NO_COLOR", "1"));
     terminal.wait_for("> ");
     std::thread::sleep(Duration::from_millis(1100));
     terminal.press("Ada\n").wait_for("[Oslo]\r\n> ").press("\n");
     terminal.wait_for("Secret\r\n> ").press("hidden\n").wait_for("More\r\n> ").press("\x04");
     let screen = terminal.finish();
-    assert!(screen.starts_with("[p] Name: First\n> Ada\n") && !screen.contains("hidden"), "{screen}");
+    assert!(
+        screen.starts_with("[p] Name: First\n> Ada\n") && !screen.contains("hidden"),
+        "{screen}"
+    );
     assert!(screen.ends_with("Ada,Oslo,6,The prompt was cancelled\n"), "{screen}");
 }
 
@@ -82,7 +86,8 @@ fn a_hidden_prompt_that_is_left_open_does_not_leave_typing_hidden() {
         while (!(await context.util.readFile('go').catch(() => {})));";
     let scratch = Scratch::with_tag(capabilities(&["app", "fs-read"]), body);
     let mut terminal = Terminal::start(&mut scratch.command("run p t --allow-read ."));
-    let echoes = |on: &Terminal| tcgetattr(&on.device).unwrap().local_modes.contains(LocalModes::ECHO);
+    let echoes =
+        |on: &Terminal| tcgetattr(&on.device).unwrap().local_modes.contains(LocalModes::ECHO);
     assert!(!echoes(terminal.wait_for("> ")));
     scratch.write("go", "on");
     terminal.finish();
@@ -114,7 +119,8 @@ fn a_plugins_text_on_stderr_is_escaped_and_starts_no_line() {
         await context.app.alert(text);
         throw Object.assign(new Error(text), {{ code: text, stack: text }});"
     );
-    let stderr = Scratch::with_tag(capabilities(&["app"]), &body).run("run p t").fails(1, &[]).stderr;
+    let stderr =
+        Scratch::with_tag(capabilities(&["app"]), &body).run("run p t").fails(1, &[]).stderr;
     assert_eq!(stderr.matches(SPELT_OUT).count(), 5, "{stderr}");
     for line in stderr.lines() {
         assert!(["[p] ", "error: ", "  | "].iter().any(|start| line.starts_with(start)), "{line}");

@@ -26,13 +26,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::from(&error)
-    }
-}
-
-impl From<&Error> for Failure {
-    fn from(error: &Error) -> Self {
-        let failure = Self { exit_code: 1, ..Self::unusable(error) };
+        let failure = Self { exit_code: 1, ..Self::unusable(&error) };
         match error {
             Error::Script(thrown) => {
                 let code = thrown.code.iter().map(|code| format!("code: {code}"));

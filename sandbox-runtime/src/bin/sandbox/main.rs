@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{action, completions, hook, inspect, render, run};
+use crate::commands::{action, completions, hook, inspect, render, run, watch};
 
 /// Run untrusted JavaScript plugins in a QuickJS sandbox
 #[derive(Parser)]
@@ -37,6 +37,7 @@ enum Command {
     Inspect(inspect::Args),
     Hook(hook::Args),
     Action(action::Args),
+    Watch(watch::Args),
     Completions(completions::Args),
 }
 
@@ -47,6 +48,7 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(args),
         Command::Hook(args) => hook::run(args),
         Command::Action(args) => action::run(args),
+        Command::Watch(args) => watch::run(args),
         Command::Completions(args) => completions::run(args),
     };
     host::restore_terminal();

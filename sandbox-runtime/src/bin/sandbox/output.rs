@@ -12,6 +12,7 @@ use crate::failure::Failure;
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const HINT: Style = AnsiColor::Cyan.on_default().bold();
+const STATUS: Style = AnsiColor::Green.on_default().bold();
 const SOURCE: Style = Style::new().dimmed();
 
 /// Writes a command's result to stdout.
@@ -44,6 +45,11 @@ pub fn failure(failure: &Failure) {
 
 pub fn warning(text: &str) {
     to_stderr(&labelled(WARNING, "warning", text));
+}
+
+/// A step in a plugin's life, on stderr.
+pub fn status(label: &str, subject: &str) {
+    to_stderr(&labelled(STATUS, label, subject));
 }
 
 /// Console output and notices, on stderr.

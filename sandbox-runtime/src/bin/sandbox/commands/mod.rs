@@ -6,3 +6,4 @@ pub mod hook;
 pub mod inspect;
 pub mod render;
 pub mod run;
+pub mod watch;

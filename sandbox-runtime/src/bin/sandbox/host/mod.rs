@@ -35,6 +35,15 @@ impl Options {
         Ok(ManuallyDrop::new(sandbox.with_plugins(plugins.iter().cloned())))
     }
 
+    /// A sandbox for whichever plugins come to be in `folder`.
+    pub fn start_for_folder(&self, builder: Builder, folder: &Path) -> Result<Sandbox, Failure> {
+        if self.first_party {
+            return Err(Failure::unusable("--first-party cannot vouch for a whole folder")
+                .hint("use it with a command that names the plugin"));
+        }
+        self.build(builder.registry(registry::for_folder(folder, self.ceiling.as_ref())?))
+    }
+
     /// Loads a plugin, and reports what is wrong with its permissions block.
     pub fn load(&self, folder: &Path) -> Result<Plugin, Failure> {
         let plugin = Plugin::load(folder)?;
@@ -43,7 +52,7 @@ impl Options {
     }
 
     /// Adds the limits, handlers and context that the flags ask for.
-    pub fn build(&self, builder: Builder) -> Result<Sandbox, Failure> {
+    fn build(&self, builder: Builder) -> Result<Sandbox, Failure> {
         let folder_error = |flag| {
             move |error| {
                 Failure::unusable(format!("cannot open the folder {error}"))

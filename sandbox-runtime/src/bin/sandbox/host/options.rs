@@ -31,7 +31,7 @@ pub struct Options {
     /// Where `storage` keeps each plugin's items [default: in the user's data folder]
     #[arg(long, value_name = "DIR")]
     pub(super) storage: Option<PathBuf>,
-    /// Trust the plugins as the host's own, so that they may declare `credentials`
+    /// Trust the plugins as the host's own, so that they may declare `credentials`; not for `watch`
     #[arg(long)]
     pub(super) first_party: bool,
     /// The most that a plugin gets: a list of `baseline`, capabilities and module:NAME

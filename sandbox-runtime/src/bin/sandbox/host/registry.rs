@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use sandbox_runtime::{BUILTIN_MODULES, Grants, Plugin, Registry, find_project};
 
 use crate::failure::Failure;
+use crate::output;
 
 /// The project's registry if a plugin is granted a library, and else an empty one.
 pub fn needed_by(plugins: &[Plugin], ceiling: Option<&Grants>) -> Result<Registry, Failure> {
@@ -28,8 +29,26 @@ pub fn needed_by(plugins: &[Plugin], ceiling: Option<&Grants>) -> Result<Registr
     Ok(Registry::open_project(project)?)
 }
 
+/// The registry for a folder of plugins, which is opened even if none of them needs it yet.
+pub fn for_folder(folder: &Path, ceiling: Option<&Grants>) -> Result<Registry, Failure> {
+    let project = folder.canonicalize().ok().and_then(|folder| project_for(&folder));
+    let opened = project.map(Registry::open_project);
+    if let Some(Ok(registry)) = opened {
+        return Ok(registry);
+    }
+    // The watcher reports what cannot be read or loaded.
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let plugins: Vec<_> = shown.filter_map(|entry| Plugin::load(entry.path()).ok()).collect();
+    let registry = needed_by(&plugins, ceiling)?;
+    if let Some(Err(error)) = opened {
+        output::warning(&format!("no library is available: {error}"));
+    }
+    Ok(registry)
+}
+
 /// The project around the current folder, or else around `folder`.
-pub fn project_for(folder: &Path) -> Option<PathBuf> {
+fn project_for(folder: &Path) -> Option<PathBuf> {
     let here = env::current_dir().ok().and_then(|here| find_project(&here));
     here.or_else(|| find_project(folder))
 }

@@ -65,3 +65,7 @@ pub use self::template::TemplateError;
 #[cfg(feature = "watch")]
 pub use self::watch::{WatchError, Watcher};
 pub use self::worker::run_if_worker;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct EmbeddingManual;

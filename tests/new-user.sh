@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# A new user's first steps, taken from the README and docs/embedding.md, against the last commit.
+# The tool is installed from a git URL and from its package, each with and without --locked.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export CARGO_TARGET_DIR=$root/target/new-user CARGO_INSTALL_ROOT=$scratch/tool PATH=$scratch/tool/bin:$PATH
+export REPOSITORY=file://$scratch/repository
+git clone --quiet "$root" "$scratch/repository"
+
+# block FILE TEXT: the first fenced block of FILE that contains TEXT.
+block() {
+  awk -v text="$2" '/^```/ { if (open && index(body, text)) { printf "%s", body; found = 1; exit }
+    open = !open; body = ""; next } { body = body $0 "\n" } END { exit !found }' "$scratch/repository/$1"
+}
+
+follow() {
+  block "$@" | bash -eu
+}
+
+# walk NAME COMMAND...: COMMAND adds the runtime to the new crate.
+walk() (
+  mkdir "$scratch/$1 é"
+  cd "$scratch/$1 é"
+  shift
+  cp "$root"/tests/fixtures/new-user/* .
+  follow README.md 'cargo vendored init'
+
+  cargo new --quiet host
+  cd host
+  "$@"
+  block docs/embedding.md '[profile.dev.package]' >>Cargo.toml
+  mkdir plugin
+  block docs/embedding.md '// build.rs' >build.rs
+  block docs/embedding.md '// src/main.rs' >src/main.rs
+  block docs/embedding.md '"permissions"' >plugin/package.json
+  block docs/embedding.md 'templateTags' >plugin/index.js
+  [[ $(cargo run --quiet) == false,true ]]
+
+  tree=$(cargo tree --prefix none)
+  if grep -E '^(ureq|rustls|clap|notify) ' <<<"$tree"; then exit 1; fi
+
+  rm -r ../vendored/dist
+  if message=$(cargo build 2>&1); then exit 1; fi
+  [[ $message == *'regen --locked'* ]]
+  cargo vendored regen --locked
+  [[ $(cargo run --quiet) == false,true ]]
+)
+
+cd "$scratch"
+follow README.md 'cargo install'
+walk git follow docs/embedding.md 'cargo add'
+cargo install --quiet --force --git "$REPOSITORY" cargo-vendored
+(cd "git é" && cargo vendored check)
+
+(cd repository && cargo package --quiet --workspace --no-verify)
+for package in cargo-vendored vendored-sandbox-runtime; do
+  mkdir "$package"
+  tar -xzmf "$(ls -t "$CARGO_TARGET_DIR/package/$package"-*.crate | head -n 1)" -C "$package" --strip-components 1
+done
+runtime=$scratch/vendored-sandbox-runtime
+# Stands in for the registry, from which the tool's package would take the runtime's.
+patch="patch.crates-io.vendored-sandbox-runtime.path='$runtime'"
+add_packaged_runtime() {
+  cargo add --quiet --path "$runtime"
+  cargo add --quiet --path "$runtime" --build
+}
+cargo install --quiet --force --locked --path cargo-vendored --config "$patch"
+walk package add_packaged_runtime
+cargo install --quiet --force --path cargo-vendored --config "$patch"
+(cd "package é" && cargo vendored check)
+echo "The new user's walk passed."

@@ -36,6 +36,7 @@ impl<'a> Baseline<'a> {
             locked.is_some_and(|locked| {
                 library.version = locked.version.clone();
                 library.modules = locked.modules.clone();
+                library.overrides = locked.overrides.clone();
                 true
             })
         });

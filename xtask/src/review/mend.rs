@@ -104,6 +104,7 @@ impl Search<'_> {
     }
 
     fn highest_allowed(&self, alias: &str, spec: &str) -> Result<Option<PackageId>, Problem> {
+        let spec = self.library.overrides.get(alias).map_or(spec, String::as_str);
         let name = spec.strip_prefix("npm:").map_or(alias, |real| names::split_spec(real).0);
         let range = target::requested_range(spec);
         let version = match guardrail::bound(self.app, name, &range) {
@@ -146,7 +147,7 @@ impl Fix {
             Self::Available { command, .. } => format!("run `{command}`, which drops {package}"),
             Self::Blocked { fixed_in } => format!(
                 "{package} {fixed_in} mends it, but no upgrade within the guardrail gets there; \
-                 upgrade the app first, {WAIVE}"
+                 upgrade the app first, widen a dependency's range with `overrides`, {WAIVE}"
             ),
             Self::Unreleased => format!("no later release mends it; remove the library, {WAIVE}"),
             Self::Unknown { why } => format!("could not look for an upgrade that mends it: {why}"),

@@ -46,7 +46,7 @@ struct File<'a> {
     bytes: &'a [u8],
 }
 
-/// Keyed by the path's components in reverse, so that files of one name are neighbours.
+/// By [`key`].
 type Files<'a> = BTreeMap<Vec<&'a str>, File<'a>>;
 
 impl SourceDiff {
@@ -82,7 +82,7 @@ fn diff(old: &Sources, new: &Sources, counts: fn(&Sources, &File) -> bool) -> Ve
                 })
             });
             let counted = files.filter(|file| counts(sources, file));
-            counted.map(|file| (file.path.rsplit('/').collect(), file)).collect()
+            counted.map(|file| (key(file.path), file)).collect()
         });
         pairs.extend(pair_files(before, after));
     }
@@ -91,7 +91,17 @@ fn diff(old: &Sources, new: &Sources, counts: fn(&Sources, &File) -> bool) -> Ve
     parallel::map(pairs, |(old, new)| FileDiff::new(old, new))
 }
 
-/// By path, and then by name: a release that only renames `lib/` to `dist/` has little to review.
+/// The stem, the folders from the innermost out, then the whole name: namesakes are neighbours.
+fn key(path: &str) -> Vec<&str> {
+    let mut key: Vec<&str> = path.rsplit('/').collect();
+    let name = key[0];
+    key[0] = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    key.push(name);
+    key
+}
+
+/// By path, and then by stem: a release that only renames `lib/a.js` to `dist/a.cjs` has little to
+/// review.
 fn pair_files<'a>(mut old: Files<'a>, new: Files<'a>) -> Vec<(Option<File<'a>>, Option<File<'a>>)> {
     let in_place: Vec<_> = new.iter().map(|(key, file)| (key, old.remove(key), *file)).collect();
     let mut pairs = Vec::new();
@@ -102,7 +112,7 @@ fn pair_files<'a>(mut old: Files<'a>, new: Files<'a>) -> Vec<(Option<File<'a>>, 
     pairs
 }
 
-/// Takes the file whose path has the longest ending in common with `key`.
+/// Takes the file whose key has the longest start in common with `key`.
 fn take_namesake<'a>(files: &mut Files<'a>, key: &[&'a str]) -> Option<File<'a>> {
     let nearest = (1..=key.len()).rev().find_map(|length| {
         let (found, _) = files.range(key[..length].to_vec()..).next()?;

@@ -1,0 +1,85 @@
+//! Our side of the benchmark. With no arguments, it times the tag that a job on stdin describes.
+//! With arguments, it times them once as a command, since Node's own spawning takes milliseconds.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, fs, io};
+
+use sandbox_runtime::{Method, Plugin, Registry, Sandbox};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+#[derive(Deserialize)]
+struct Job {
+    project: PathBuf,
+    plugin: PathBuf,
+    argument: Value,
+    expected: String,
+    /// The warm-up, then the measurement.
+    rounds: Vec<Round>,
+}
+
+/// Both are minimums.
+#[derive(Deserialize)]
+struct Round {
+    seconds: f64,
+    samples: usize,
+}
+
+fn main() -> Result<()> {
+    let report = match env::args_os().nth(1) {
+        Some(program) => time_command(Command::new(program).args(env::args_os().skip(2)))?,
+        None => time_tag(serde_json::from_reader(io::stdin().lock())?)?,
+    };
+    println!("{report}");
+    Ok(())
+}
+
+fn time_command(command: &mut Command) -> Result<Value> {
+    let start = Instant::now();
+    let output = command.stderr(Stdio::inherit()).output()?;
+    let seconds = start.elapsed().as_secs_f64();
+    let stdout = String::from_utf8(output.stdout)?;
+    if !output.status.success() {
+        return Err(format!("{}: {stdout}", output.status).into());
+    }
+    Ok(json!({ "seconds": seconds, "stdout": stdout }))
+}
+
+fn time_tag(job: Job) -> Result<Value> {
+    let sandbox = Sandbox::builder()
+        .registry(Registry::open_project(&job.project)?)
+        .handle(Method::StoreGetItem, |call| async move { Ok(call.arg::<String>(0)? + "!") })
+        .build();
+    let (plugin, args) = (Plugin::load(&job.plugin)?, [job.argument]);
+    let mut samples = Vec::new();
+    for round in job.rounds {
+        samples.clear();
+        let began = Instant::now();
+        while samples.len() < round.samples || began.elapsed().as_secs_f64() < round.seconds {
+            let start = Instant::now();
+            let result = sandbox.run_tag(&plugin, "bench", &args)?;
+            samples.push(start.elapsed().as_secs_f64());
+            if result != job.expected {
+                return Err(format!("wrong result: {result:.200}").into());
+            }
+        }
+    }
+    Ok(json!({ "samples": samples, "workerKiB": private_kib_of_child() }))
+}
+
+/// The memory that the worker shares with no other process. Only Linux tells.
+fn private_kib_of_child() -> Option<u64> {
+    let parent = format!("\nPPid:\t{}\n", std::process::id());
+    let child =
+        fs::read_dir("/proc").ok()?.flatten().map(|entry| entry.path()).find(|process| {
+            fs::read_to_string(process.join("status")).is_ok_and(|status| status.contains(&parent))
+        })?;
+    let maps = fs::read_to_string(child.join("smaps_rollup")).ok()?;
+    let private = maps.lines().filter(|line| line.starts_with("Private_"));
+    private.map(|line| line.split_whitespace().nth(1)?.parse::<u64>().ok()).sum()
+}

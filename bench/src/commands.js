@@ -1,0 +1,132 @@
+// The rows that time whole commands, and the rest that have one thing to be compared with.
+
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { callOurs, plugin } from './calls.js';
+import { comparison, ratio, timing, verdict } from './figures.js';
+import { run } from './process.js';
+import { host, npmScripts, pins, projects, resetNpmPins, sandbox, tool, write } from './setup.js';
+import { tags } from './tags.js';
+
+const NEWER_UUID = '13.0.2';
+
+export const commandRows = {
+  run() {
+    const script = write('peers/libraries/tag.cjs', `console.log((${tags.uuid.run})());`);
+    const node = sample(['node', script], npmScripts(), { check: printsTrue });
+    return faster('`sandbox run` of the uuid tag', runTag('two'), 'Node, with no sandbox', node, 10);
+  },
+
+  memory() {
+    const megabytes = callOurs('uuid').workerKiB * 1024e-6;
+    const cell = megabytes ? `${megabytes.toFixed(1)} MB` : 'needs Linux';
+    return ["An idle worker's own memory", cell, '', '', megabytes ? verdict('under 5 MB', megabytes < 5) : ''];
+  },
+
+  regen() {
+    const dist = join(projects.two(), 'vendored/dist');
+    const tests = sameTests();
+    const ours = sample([tool(), 'vendored', 'regen'], projects.two(), {
+      prepare: () => rmSync(dist, { recursive: true }),
+      check: (output) => {
+        assert(existsSync(join(dist, 'registry.bin')));
+        tests(output);
+      },
+    });
+    const theirs = sample(['npm', 'run', 'regen'], npmScripts(), { check: tests });
+    return faster('`regen`, no `dist/`', ours, '`npm ci`, esbuild under tsx, vitest', theirs, 10);
+  },
+
+  upgrade() {
+    const tests = sameTests();
+    const ours = upgrade('two', tests);
+    const installed = join(npmScripts(), 'libraries/node_modules/uuid/package.json');
+    const theirs = sample(['npm', 'run', 'regen', 'uuid', NEWER_UUID], npmScripts(), {
+      prepare: resetNpmPins,
+      check: (output) => {
+        assert.equal(JSON.parse(readFileSync(installed, 'utf8')).version, NEWER_UUID);
+        tests(output);
+      },
+    });
+    resetNpmPins();
+    return faster(`\`upgrade uuid@${NEWER_UUID}\``, ours, 'The same with `npm install`', theirs, 10);
+  },
+
+  guardrail() {
+    const ours = guardrail([tool()]);
+    const theirs = sample(['npm', 'run', 'guardrail'], npmScripts(), { check: listsPins });
+    return faster('`guardrail`', ours, 'An npm script under tsx', theirs, 50);
+  },
+
+  'upgrade-30': () => amongThirty('upgrade uuid', (project) => upgrade(project, sameTests())),
+  'call-30': () => amongThirty('call the uuid tag', (project) => callOurs('uuid', project).samples),
+  'run-30': () => amongThirty('`sandbox run` of it', runTag),
+
+  'cargo-xtask': () => throughCargo('`cargo xtask vendored guardrail`', guardrail, 'xtask', tool()),
+  'cargo-regen': () => throughCargo('`cargo xtask vendored regen`', regen, 'xtask', tool()),
+  'cargo-sandbox': () => throughCargo('`cargo sandbox run`', (program) => runTag('two', program), 'sandbox', sandbox()),
+};
+
+/** Times a command, after one run that warms caches. `prepare` and `check` are not timed. */
+function sample(command, cwd, { prepare, check }) {
+  const timeOnce = () => {
+    prepare?.();
+    const { seconds, stdout } = JSON.parse(run([host(), ...command], { cwd }));
+    check(stdout);
+    return seconds;
+  };
+  timeOnce();
+  const samples = [];
+  for (const end = performance.now() + 1500; samples.length < 5 || performance.now() < end; ) samples.push(timeOnce());
+  return samples;
+}
+
+function runTag(project, program = [sandbox()]) {
+  return sample([...program, 'run', plugin('uuid'), 'bench'], projects[project](), { check: printsTrue });
+}
+
+const guardrail = (program) => sample([...program, 'vendored', 'guardrail'], projects.two(), { check: listsPins });
+const regen = (program) => sample([...program, 'vendored', 'regen'], projects.two(), { check: sameTests() });
+
+function upgrade(project, tests) {
+  const cwd = projects[project]();
+  const moveBack = () => run([tool(), 'vendored', 'upgrade', `uuid@${pins().uuid}`], { cwd });
+  const samples = sample([tool(), 'vendored', 'upgrade', `uuid@${NEWER_UUID}`], cwd, {
+    prepare: moveBack,
+    check: (output) => {
+      assert(output.includes(`${pins().uuid} -> ${NEWER_UUID}`), output);
+      tests(output);
+    },
+  });
+  moveBack();
+  return samples;
+}
+
+const printsTrue = (output) => assert.equal(output, 'true\n');
+
+function listsPins(output) {
+  for (const [name, version] of Object.entries(pins())) assert.match(output, new RegExp(`${name} +${version} `));
+}
+
+/** Makes a check that every output it is given, ours or vitest's, counts the same number of passed tests. */
+function sameTests() {
+  let expected;
+  return (output) => {
+    const counts = output.replace(/Test Files.*/, '').match(/\d+(?= passed)/g) ?? [];
+    const passed = counts.reduce((sum, count) => sum + Number(count), 0);
+    expected ??= passed;
+    assert(passed > 0 && passed === expected, `expected ${expected} passed tests:\n${output}`);
+  };
+}
+
+function faster(title, ours, other, theirs, times) {
+  return [title, timing(ours), other, comparison(theirs, ours), verdict(`${times}×`, ratio(theirs, ours) >= times)];
+}
+
+const amongThirty = (work, time) => faster(`30 libraries: ${work}`, time('thirty'), 'uuid alone', time('one'), 0.5);
+
+function throughCargo(title, time, alias, binary) {
+  const ours = time(['cargo', alias]);
+  return [`${title}, warm`, timing(ours), 'The release binary', comparison(time([binary]), ours), ''];
+}

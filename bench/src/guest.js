@@ -1,0 +1,11 @@
+// What a peer evaluates in each new context, bundled with the tag and its libraries. It is the least that a tag needs.
+
+import run from 'bench:tag';
+
+globalThis.call = (randomUUID, getItem, done, argument) => {
+  globalThis.crypto = { randomUUID };
+  globalThis.console ??= {};
+  const result = run({ store: { getItem } }, argument);
+  if (typeof result === 'string') done(result);
+  else result.then(done, (error) => done(String(error)));
+};

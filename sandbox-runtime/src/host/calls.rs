@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Role, Scope};
+use super::Role;
 use crate::datum::Datum;
 use crate::{Error, Plugin, Sandbox};
 
@@ -72,16 +72,14 @@ impl Sandbox {
     pub fn discover(&self, plugin: &Plugin) -> Result<Exports, Error> {
         use ActionKind::{Document, Request, RequestGroup, Workspace};
         let kinds = to_json(&[Request, RequestGroup, Workspace, Document]);
-        from_json(
-            Scope { role: Role::Discovery, ..self.scope(plugin) }.call("discover", vec![kinds])?,
-        )
+        from_json(self.scope(plugin, Role::Discovery).call("discover", vec![kinds])?)
     }
 
     /// Runs a template tag in a fresh state, and gives its result as text.
     pub fn run_tag(&self, plugin: &Plugin, tag: &str, args: &[Value]) -> Result<String, Error> {
         let args =
             [self.context_datum(), tag.into()].into_iter().chain(args.iter().map(Datum::from));
-        into_text(self.scope(plugin).call("tag", args.collect())?)
+        into_text(self.scope(plugin, Role::Call).call("tag", args.collect())?)
     }
 
     /// Runs the action with this label in a fresh state.
@@ -92,7 +90,7 @@ impl Sandbox {
         label: &str,
         data: &Value,
     ) -> Result<(), Error> {
-        self.scope(plugin)
+        self.scope(plugin, Role::Call)
             .call("action", vec![self.context_datum(), to_json(&kind), label.into(), data.into()])
             .map(drop)
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Role;
 use super::calls::{from_json, to_json};
 use crate::datum::Datum;
 use crate::{Error, Plugin, Sandbox};
@@ -82,7 +83,7 @@ impl Sandbox {
     /// Runs a plugin's request hooks in order, as one call. If it fails, `request` is unchanged.
     pub fn run_request_hooks(&self, plugin: &Plugin, request: &mut Request) -> Result<(), Error> {
         let changed = from_json(
-            self.scope(plugin)
+            self.scope(plugin, Role::Call)
                 .call("requestHooks", vec![self.context_datum(), to_json(request)])?,
         )?;
         let Request { id, name, other, .. } = std::mem::take(request);
@@ -103,7 +104,7 @@ impl Sandbox {
             to_json(response),
             Datum::Bytes(response.body.clone()),
         ];
-        if let Datum::Bytes(body) = self.scope(plugin).call("responseHooks", args)? {
+        if let Datum::Bytes(body) = self.scope(plugin, Role::Call).call("responseHooks", args)? {
             response.body = body;
         }
         Ok(())

@@ -21,6 +21,7 @@ pub(crate) use self::deadline::{Clock, Deadline, TICK};
 pub(crate) use self::exchange::{Exchange, Role, Scope, Signal};
 pub use self::hooks::{Pair, Request, Response};
 pub use self::message::{Level, Message};
+pub(crate) use self::process::LIBRARY_PATH;
 use self::process::Process;
 pub use self::sandbox::{Context, Sandbox};
 pub use self::scripts::{TestFailure, TestResult};

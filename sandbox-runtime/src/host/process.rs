@@ -1,12 +1,13 @@
 //! One worker process and the socket to it.
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use rustix::event::{PollFd, PollFlags, poll};
 
@@ -14,6 +15,24 @@ use super::TICK;
 use crate::protocol::{FrameError, Inbox, ToHost};
 use crate::worker::PROGRAM_NAME;
 use crate::{Error, Limit, Limits};
+
+pub(crate) const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
+
+/// The folders of that variable from which this process took a shared library. A worker could not
+/// start without them, and forgets them before it runs a plugin.
+static NEEDED_LIBRARY_PATH: LazyLock<Option<OsString>> = LazyLock::new(|| {
+    let folders = std::env::var_os(LIBRARY_PATH)?;
+    let maps = std::fs::read_to_string("/proc/self/maps").ok()?;
+    let mapped = maps.lines().filter_map(|line| Some(Path::new(&line[line.find('/')?..])));
+    let libraries: Vec<_> = mapped
+        .filter(|file| file.to_string_lossy().contains(".so"))
+        .filter_map(Path::parent)
+        .collect();
+    let needed = std::env::split_paths(&folders).filter(|folder| {
+        folder.canonicalize().is_ok_and(|real| libraries.contains(&real.as_path()))
+    });
+    std::env::join_paths(needed).ok().filter(|needed| !needed.is_empty())
+});
 
 /// Dropping it kills the worker.
 pub(crate) struct Process {
@@ -39,6 +58,7 @@ impl Process {
         let child = Command::new(executable.map_or_else(own_executable, |path| Ok(path.into()))?)
             .arg0(PROGRAM_NAME)
             .env_clear()
+            .envs(NEEDED_LIBRARY_PATH.iter().map(|path| (LIBRARY_PATH, path)))
             .stdin(OwnedFd::from(their_stream))
             .stdout(OwnedFd::from(their_lifeline))
             .stderr(Stdio::null())

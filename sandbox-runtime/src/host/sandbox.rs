@@ -101,10 +101,8 @@ impl Sandbox {
         if !plugin.is_first_party() {
             grants.capabilities.remove(&Capability::Credentials);
         }
-        for bound in
-            self.host().ceiling.iter().chain(self.parent.as_ref().map(|parent| &parent.grants))
-        {
-            grants.retain_shared(bound);
+        if let Some(ceiling) = &self.host().ceiling {
+            grants.retain_shared(ceiling);
         }
         grants
     }
@@ -133,13 +131,13 @@ impl Sandbox {
         self.parent.is_some()
     }
 
-    pub(crate) fn scope(&self, plugin: &Plugin) -> Scope {
-        Scope {
-            sandbox: self.clone(),
-            plugin: plugin.clone(),
-            grants: self.grants(plugin),
-            role: Role::Call,
+    pub(crate) fn scope(&self, plugin: &Plugin, role: Role) -> Scope {
+        let mut grants = self.grants(plugin);
+        // Discovery cannot call the host, and what it finds must not depend on who asked.
+        if let Some(parent) = self.parent.as_ref().filter(|_| role != Role::Discovery) {
+            grants.retain_shared(&parent.grants);
         }
+        Scope { sandbox: self.clone(), plugin: plugin.clone(), grants, role }
     }
 
     /// Starts a call's clock. A nested render runs on its parent's.

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Role;
 use super::calls::from_json;
 use crate::{BUILTIN_MODULES, Error, Grants, Plugin, Sandbox};
 
@@ -34,14 +35,15 @@ impl Sandbox {
     /// Runs a `node:test` file, which may require every built-in module and library.
     pub fn run_suite(&self, file_name: &str, source: &str) -> Result<Vec<TestResult>, Error> {
         from_json(
-            self.scope(&self.script(file_name, source)).call("suite", vec![file_name.into()])?,
+            self.scope(&self.script(file_name, source), Role::Call)
+                .call("suite", vec![file_name.into()])?,
         )
     }
 
     /// Runs a CommonJS script with the same modules as a suite, and gives its awaited
     /// `module.exports` as JSON.
     pub fn evaluate(&self, file_name: &str, source: &str) -> Result<Value, Error> {
-        from_json(self.scope(&self.script(file_name, source)).call("evaluate", vec![])?)
+        from_json(self.scope(&self.script(file_name, source), Role::Call).call("evaluate", vec![])?)
     }
 
     fn script(&self, file_name: &str, source: &str) -> Plugin {

@@ -4,7 +4,7 @@ mod files;
 mod manifest;
 mod paths;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -31,7 +31,7 @@ pub(crate) struct Source {
     pub(crate) files: BTreeMap<String, String>,
     /// Whether the host has had its one notice about a missing permissions block.
     pub(crate) noticed: AtomicBool,
-    pub(crate) tag_names: OnceLock<Vec<String>>,
+    pub(crate) tag_names: OnceLock<BTreeSet<String>>,
 }
 
 /// Why a folder could not be loaded as a plugin.

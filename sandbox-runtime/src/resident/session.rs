@@ -6,7 +6,7 @@ use super::bus::Bell;
 use super::{PluginEvent, Shared};
 use crate::datum::Datum;
 use crate::handlers::parse_json;
-use crate::host::{Exchange, Role, Scope, Signal};
+use crate::host::{Exchange, Role, Signal};
 use crate::protocol::ToWorker;
 use crate::{Error, Limit, Plugin};
 
@@ -27,7 +27,7 @@ struct Held {
 impl Session {
     pub(super) fn activate(shared: &Arc<Shared>, plugin: &Plugin) -> Result<Self, Error> {
         let sandbox = &shared.sandbox;
-        let scope = Arc::new(Scope { role: Role::Resident, ..sandbox.scope(plugin) });
+        let scope = Arc::new(sandbox.scope(plugin, Role::Resident));
         let exchange = Exchange::open(scope, None, sandbox.deadline())?;
         let mut session = Self {
             shared: shared.clone(),

@@ -30,6 +30,7 @@ impl Sandbox {
     /// Each tag is a call of its own. What a tag or variable gives is not expanded again.
     pub fn render(&self, template: &str) -> Result<String, Error> {
         let mut output = String::new();
+        let mut load_failure = None;
         // A first pass, so that no tag of a malformed template runs.
         parse::parts(template).try_for_each(|part| part.map(drop))?;
         for part in parse::parts(template) {
@@ -43,7 +44,11 @@ impl Sandbox {
                     other => output += &other.to_string(),
                 },
                 Part::Tag { name, args } => {
-                    let plugin = self.owner_of(name)?.map_err(fault)?;
+                    let failure = load_failure.get_or_insert_with(|| self.learn_tags());
+                    let Some(plugin) = self.owner_of(name).map_err(fault)? else {
+                        let unknown = || fault(format!("no plugin has the tag '{name}'")).into();
+                        return Err(failure.take().unwrap_or_else(unknown));
+                    };
                     let args: Result<Vec<_>, _> =
                         args.into_iter().map(|arg| self.value_of(arg)).collect();
                     output += &self.run_tag(plugin, name, &args.map_err(fault)?)?;
@@ -71,24 +76,30 @@ impl Sandbox {
     }
 
     /// Two owners are an error, so that one plugin cannot take over another's tag and arguments.
-    fn owner_of(&self, tag: &str) -> Result<Result<&Plugin, String>, Error> {
-        let mut owner: Option<&Plugin> = None;
-        for plugin in self.plugins.iter() {
-            let known = &plugin.source.tag_names;
-            if known.get().is_none() {
-                let names = self.discover(plugin)?.tags.into_iter().map(|tag| tag.name).collect();
-                known.get_or_init(|| names);
-            }
-            if known.get().is_some_and(|names| names.iter().any(|name| name == tag))
-                && let Some(first) = owner.replace(plugin).filter(|first| first.id() != plugin.id())
-            {
-                return Ok(Err(format!(
-                    "both {} and {} have the tag '{tag}'; load only one",
-                    first.id(),
-                    plugin.id()
-                )));
-            }
+    fn owner_of(&self, tag: &str) -> Result<Option<&Plugin>, String> {
+        let has_tag = |plugin: &&Plugin| {
+            plugin.source.tag_names.get().is_some_and(|names| names.contains(tag))
+        };
+        let mut owners = self.plugins.iter().filter(has_tag);
+        let Some(first) = owners.next() else { return Ok(None) };
+        match owners.find(|other| other.id() != first.id()) {
+            Some(other) => Err(format!(
+                "both {} and {} have the tag '{tag}'; load only one",
+                first.id(),
+                other.id()
+            )),
+            None => Ok(Some(first)),
         }
-        Ok(owner.ok_or_else(|| format!("no plugin has the tag '{tag}'")))
+    }
+
+    /// Discovers each plugin whose tags are not known yet, and gives the first failure.
+    fn learn_tags(&self) -> Option<Error> {
+        let learn = |plugin: &Plugin| {
+            let names = self.discover(plugin)?.tags.into_iter().map(|tag| tag.name).collect();
+            plugin.source.tag_names.get_or_init(|| names);
+            Ok(())
+        };
+        let unknown = self.plugins.iter().filter(|plugin| plugin.source.tag_names.get().is_none());
+        unknown.filter_map(|plugin| learn(plugin).err()).reduce(|first, _| first)
     }
 }

@@ -79,6 +79,7 @@ fn close_inherited_files() {
 pub(super) fn lock_down(setup: &Setup) -> Result<usize, Box<dyn std::error::Error>> {
     // SAFETY: a worker has one thread, so nothing reads the environment meanwhile.
     unsafe {
+        std::env::remove_var(crate::host::LIBRARY_PATH);
         if let Some(zone) = &setup.time_zone {
             std::env::set_var("TZ", zone);
         }

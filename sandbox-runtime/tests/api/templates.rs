@@ -76,3 +76,11 @@ fn nested_renders_neither_deadlock_one_worker_nor_go_on_for_ever() {
             .contains("render depth limit is 8")
     );
 }
+
+#[test]
+fn a_broken_plugin_fails_only_the_tags_that_no_other_has() {
+    let sandbox =
+        sandbox().with_plugins([plugin(json!({}), &[("index.js", "(")]), tag("return 1")]);
+    assert_eq!(sandbox.render("{% t %}").unwrap(), "1");
+    assert_eq!(thrown(sandbox.render("{% u %}")).name, "SyntaxError");
+}

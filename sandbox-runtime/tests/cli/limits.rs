@@ -19,9 +19,7 @@ fn runaway_scripts_end_with_the_timeout() {
         "require('crypto').pbkdf2Sync('a', 'b', 2 ** 31 - 1, 64, 'sha512')",
         "return { toString() { for (;;); } }",
     ] {
-        // `new Array(1e9) + ''` fills the default heap in about that time on a fast machine.
-        let run =
-            Scratch::with_tag(Value::Null, script).run("run p t --timeout 200ms --memory 1GiB");
+        let run = Scratch::with_tag(Value::Null, script).run("run p t --timeout 200ms");
         run.fails(1, &["timed out", "200ms", "--timeout"]);
     }
     let scratch = Scratch::new();

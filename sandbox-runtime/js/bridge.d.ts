@@ -22,7 +22,7 @@ export interface Settings {
 export const settings: Settings;
 
 /** The id of the module that `parent` gets for `specifier`. Throws when it gets none. */
-export function resolve(parent: string, specifier: string): string;
+export function resolve(specifier: string, parent: string): string;
 /** A module's wrapper function, or the text of a JSON file. */
 export function compile(id: string): ((...args: unknown[]) => unknown) | string;
 /** Throws unless the calling file may generate code. */

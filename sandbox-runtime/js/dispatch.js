@@ -3,11 +3,13 @@
 
 const bridge = require('./bridge');
 const { compile, load, seal } = require('./modules');
+const report = require('./plugin/errors');
+const rejections = require('./plugin/rejections');
 const entries = require('./plugin/entries');
 const { settle } = require('./plugin/host');
 
 const { apply } = Reflect;
-const { fail, finish, settings } = bridge;
+const { finish, settings } = bridge;
 
 /** @type {Record<string, any>} */
 const operations = {
@@ -17,6 +19,8 @@ const operations = {
   seal,
   main: () => load(settings.main),
   reply: settle,
+  rejection: rejections.track,
+  logRejections: rejections.log,
   uncaught: (/** @type {unknown} */ error) => require('./builtins/timers/queue').uncaught(error),
   timer: () => require('./builtins/timers/queue').runNext(),
   /**
@@ -31,19 +35,6 @@ const operations = {
     }
   },
 };
-
-/** @param {any} error */
-function report(error) {
-  try {
-    if (typeof error?.message === 'string') {
-      fail(`${error.name ?? ''}`, error.message, error.stack, error.code, error.moduleName);
-    } else {
-      fail('', String(error));
-    }
-  } catch {
-    fail('', 'The plugin threw a value that cannot be turned into text');
-  }
-}
 
 /**
  * @param {string} operation

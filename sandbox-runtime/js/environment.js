@@ -24,7 +24,7 @@ function defineLazily(name, specifier, member) {
   /** @type {unknown} */
   let value;
   defineProperty(globalThis, name, {
-    get: () => (value ??= load(bridge.resolve('sandbox:globals', specifier))[member]),
+    get: () => (value ??= load(bridge.resolve(specifier, 'sandbox:globals'))[member]),
     set: (replacement) => define(name, replacement),
     configurable: true,
   });

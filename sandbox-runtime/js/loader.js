@@ -58,14 +58,18 @@ module.exports = function boot(natives) {
     if (id[0] === 'l') return evaluateLibrary(id, module);
     const code = compile(id);
     /** @param {string} specifier */
-    const require = (specifier) => load(bridge.resolve(id, specifier));
+    const require = (specifier) => load(bridge.resolve(specifier, id));
     const { exports } = module;
     if (id[0] === 's') return code(module, exports, require);
     if (id[0] === 'b')
       return apply(code, exports, [module, exports, require, dynamic[id] ? realEval : globalThis.eval]);
 
-    const filename = id.slice('plugin'.length).replace(':', '/');
+    const filename = pathOf(id);
     if (typeof code === 'string') return parseJson(filename, code, module);
+    require.resolve = (/** @type {string} */ specifier) => {
+      const found = bridge.resolve(specifier, id);
+      return found[0] === 'p' ? pathOf(found) : specifier;
+    };
     Object.assign(module, { id: filename, filename, require });
     const dirname = filename.slice(0, filename.lastIndexOf('/')) || '/';
     apply(bridge.settings.eval ? code(realEval) : code, exports, [module, exports, require, filename, dirname]);
@@ -83,7 +87,7 @@ module.exports = function boot(natives) {
     for (; id[at] !== ' '; at++) name += id[at];
     for (at++; at < id.length; at++) specifier += id[at];
     const entry = getOwnPropertyDescriptor(load(`bundle:${name}`), specifier);
-    if (!entry) bridge.resolve('', specifier);
+    if (!entry) bridge.resolve(specifier, '');
     module.exports = entry?.value();
   }
 
@@ -113,6 +117,11 @@ module.exports = function boot(natives) {
   seal();
   return load('sandbox:dispatch');
 };
+
+/** @param {string} id of a plugin's file */
+function pathOf(id) {
+  return `/${id.slice('plugin:'.length)}`;
+}
 
 /**
  * @param {string} filename

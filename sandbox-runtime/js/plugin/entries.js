@@ -64,6 +64,7 @@ module.exports = {
   async tag(/** @type {ContextData} */ data, /** @type {string} */ name, /** @type {unknown[]} */ ...args) {
     const tag = find('Template tag', listOf(this?.templateTags), 'name', name);
     if (!tag) return;
+    if (typeof tag.run !== 'function') throw new TypeError(`Template tag '${name}' has no run function`);
     const result = await apply(tag.run, tag, [contextWith(data), ...args]);
     return result === null || result === undefined ? '' : toText(result);
   },

@@ -131,7 +131,9 @@ impl Exchange {
             }
             Ok(result) => Ok(result),
             Err(Failure::NotFound(message)) => Err(Error::NotFound(message)),
-            Err(Failure::Threw(error)) if error.message == STACK_OVERFLOW => {
+            Err(Failure::Threw(error))
+                if error.name == "RangeError" && error.message == STACK_OVERFLOW =>
+            {
                 Err(self.limits().exceeded(Limit::Stack))
             }
             Err(Failure::Threw(error)) => Err(Error::Script(Box::new(error))),

@@ -55,7 +55,7 @@ pub(super) fn read(root: &Path) -> Result<BTreeMap<String, String>, PluginError>
         if files.len() == MAX_FILES {
             return Err(too_large(format!("{MAX_FILES} source files")));
         }
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(8 << 10);
         File::open(path)
             .and_then(|file| file.take(room as u64 + 1).read_to_end(&mut bytes))
             .map_err(|source| PluginError::Read { path: path.into(), source })?;

@@ -40,7 +40,7 @@ const NOTHING: Result<Datum, Thrown> = Ok(Datum::Undefined);
 const FUNCTIONS: &[(&str, &str, Function)] = &[
     ("bridge", "settings", |bridge, _| Ok(Datum::Json(bridge.settings()))),
     ("bridge", "resolve", |bridge, args| {
-        bridge.resolve(args.text(0)?, args.text(1)?).map(Datum::Text)
+        bridge.resolve(args.text(1)?, args.text(0)?).map(Datum::Text)
     }),
     ("bridge", "effects", |bridge, _| Ok(Datum::Number(bridge.effects.get() as f64))),
     ("bridge", "preload", Bridge::preload),

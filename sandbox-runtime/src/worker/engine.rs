@@ -3,7 +3,7 @@
 //! Restoring the heap is sound because no JavaScript value leaves this module, and no Rust
 //! allocation enters the heap: native functions are bare C functions that carry only a number.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::{CString, c_int};
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
@@ -60,8 +60,8 @@ thread_local! {
 /// One for each thread, for life: dropping it would only free memory that ends with the process.
 pub(super) struct Engine {
     context: ManuallyDrop<Context>,
-    /// The function that the boot script returned. It is older than every image.
-    dispatch: qjs::JSValue,
+    dispatch: Dispatcher,
+    rejections: Rc<Cell<bool>>,
     heap: Heap,
     image: Image,
 }
@@ -91,30 +91,29 @@ impl Engine {
         }
         let dispatch = context.with(|ctx| {
             let dispatch = run_boot(&ctx, boot, &names).map_err(|error| caught(&ctx, error))?;
-            Ok::<_, String>(keep(dispatch))
+            Ok::<_, String>(Dispatcher(keep(dispatch)))
         })?;
-        Ok(Self { context, dispatch, heap, image: heap.capture() })
+        let rejections = Rc::new(Cell::new(false));
+        let seen = rejections.clone();
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(
+            move |ctx, promise, reason, is_handled| {
+                seen.set(true);
+                let args = [promise, reason, Value::new_bool(ctx.clone(), is_handled)].map(Ok);
+                if dispatch.call(&ctx, "rejection", args).is_err() {
+                    // The stack is full, and the engine expects no exception from here.
+                    ctx.catch();
+                }
+            },
+        )));
+        Ok(Self { context, dispatch, rejections, heap, image: heap.capture() })
     }
 
     /// Calls the dispatcher, which catches what plugins throw.
     pub(super) fn dispatch(&mut self, operation: &str, args: Vec<Datum>) -> Result<(), String> {
         self.context.with(|ctx| {
             let args = args.into_iter().map(|arg| convert::to_js(&ctx, arg));
-            self.call_dispatcher(&ctx, operation, args).map_err(|error| caught(&ctx, error))
+            self.dispatch.call(&ctx, operation, args).map_err(|error| caught(&ctx, error))
         })
-    }
-
-    fn call_dispatcher<'js>(
-        &self,
-        ctx: &Ctx<'js>,
-        operation: &str,
-        args: impl IntoIterator<Item = rquickjs::Result<Value<'js>>>,
-    ) -> rquickjs::Result<()> {
-        let args = args.into_iter().collect::<rquickjs::Result<Vec<_>>>()?;
-        // SAFETY: `dispatch` is alive in every image, and the new value owns a reference.
-        let function =
-            unsafe { adopt(ctx, qjs::JS_DupValue(ctx.as_raw().as_ptr(), self.dispatch))? };
-        Function::from_value(function)?.call((operation, function::Rest(args)))
     }
 
     /// Runs one promise job, if there is one.
@@ -124,9 +123,14 @@ impl Engine {
         let result =
             unsafe { qjs::JS_ExecutePendingJob(qjs::JS_GetRuntime(context), &mut context) };
         if result < 0 {
-            self.context.with(|ctx| self.call_dispatcher(&ctx, "uncaught", [Ok(ctx.catch())]).ok());
+            self.context.with(|ctx| self.dispatch.call(&ctx, "uncaught", [Ok(ctx.catch())]).ok());
         }
         result != 0
+    }
+
+    /// Whether a promise was rejected without a handler since this was last asked.
+    pub(super) fn saw_rejection(&self) -> bool {
+        self.rejections.take()
     }
 
     pub(super) fn memory_used(&self) -> usize {
@@ -144,6 +148,24 @@ impl Engine {
         // SAFETY: `&mut self` shows that no JavaScript is running and no `Value` is alive. The
         // runtime, the context and `dispatch` were all made before the first image.
         unsafe { self.heap.restore(&self.image) };
+    }
+}
+
+/// The function that the boot script returned. It is older than every image.
+#[derive(Clone, Copy)]
+struct Dispatcher(qjs::JSValue);
+
+impl Dispatcher {
+    fn call<'js>(
+        self,
+        ctx: &Ctx<'js>,
+        operation: &str,
+        args: impl IntoIterator<Item = rquickjs::Result<Value<'js>>>,
+    ) -> rquickjs::Result<()> {
+        let args = args.into_iter().collect::<rquickjs::Result<Vec<_>>>()?;
+        // SAFETY: the function is alive in every image, and the new value owns a reference.
+        let function = unsafe { adopt(ctx, qjs::JS_DupValue(ctx.as_raw().as_ptr(), self.0))? };
+        Function::from_value(function)?.call((operation, function::Rest(args)))
     }
 }
 

@@ -150,6 +150,9 @@ impl Worker {
             worker.state != State::Resident && worker.bridge.outcome.borrow().is_some()
         };
         while !is_over(self) && self.engine.run_job() {}
+        if self.engine.saw_rejection() {
+            let _only_a_log_line_is_lost = self.engine.dispatch("logRejections", vec![]);
+        }
     }
 
     fn report(&mut self) {

@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use futures_lite::future::block_on;
-use sandbox_runtime::{Capability, Context, Data, Error, Grants, Method, Plugin, Sandbox};
+use sandbox_runtime::{
+    Capability, Context, Data, Error, Grants, Level, Message, Method, Plugin, Sandbox,
+};
 use serde_json::json;
 
 use crate::support::*;
@@ -144,4 +146,39 @@ fn calls_work_from_async_code() {
     let (sandbox, plugin): (Sandbox, Plugin) = (sandbox(), tag("return 1"));
     shareable(&(&sandbox, &plugin, Error::Cancelled));
     assert_eq!(block_on(sandbox.spawn(move |sandbox| run(sandbox, &plugin))).unwrap(), "1");
+}
+
+#[test]
+fn whatever_is_thrown_or_left_unhandled_is_told() {
+    assert_eq!(thrown(run(&sandbox(), &tag("throw { a: 1 }"))).message, "{ a: 1 }");
+    assert!(
+        thrown(run(&sandbox(), &tag("throw new Error('a', { cause: 'b' })")))
+            .stack
+            .ends_with("caused by: b")
+    );
+
+    let (sandbox, log) = with_log(Sandbox::builder());
+    let plugin =
+        tag("Promise.reject('lost'); try { await Promise.reject('caught'); } catch {} return 1");
+    for _cold_then_warm in 0..3 {
+        assert_eq!(run(&sandbox, &plugin).unwrap(), "1");
+        assert!(run(&sandbox, &tag("throw 1")).is_err());
+        let expected = Message::Console(Level::Error, "Unhandled rejection: lost".into());
+        assert_eq!(log.try_iter().collect::<Vec<_>>(), [expected]);
+    }
+}
+
+#[test]
+fn console_formats_as_node_does() {
+    let (sandbox, log) = with_log(Sandbox::builder());
+    run(
+        &sandbox,
+        &tag("console.info('%s=%d', 'a', 1, { b: [2] }); console.warn(require.resolve('./index'))"),
+    )
+    .unwrap();
+    let expected = [(Level::Info, "a=1 { b: [ 2 ] }"), (Level::Warn, "/index.js")];
+    assert_eq!(
+        log.try_iter().collect::<Vec<_>>(),
+        expected.map(|(level, text)| Message::Console(level, text.into()))
+    );
 }

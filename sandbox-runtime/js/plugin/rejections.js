@@ -1,0 +1,21 @@
+// A rejection that nothing handles fails no call, but must not vanish.
+'use strict';
+
+/** @type {Map<Promise<unknown>, unknown>} */
+const unhandled = new Map();
+// Bound now: the engine calls `track` in the middle of its own work, where no plugin code may run.
+const remember = unhandled.set.bind(unhandled);
+const forget = unhandled.delete.bind(unhandled);
+
+/** @type {(promise: Promise<unknown>, reason: unknown, isHandled: boolean) => unknown} */
+exports.track = (promise, reason, isHandled) => (isHandled ? forget(promise) : remember(promise, reason));
+
+exports.log = () => {
+  const reasons = [...unhandled.values()];
+  unhandled.clear();
+  try {
+    for (const reason of reasons) console.error('Unhandled rejection:', reason);
+  } catch {
+    // The plugin broke its own console.
+  }
+};

@@ -57,6 +57,21 @@ fn every_command_has_examples_that_parse() {
 }
 
 #[test]
+fn the_manuals_examples_parse() {
+    let [registry, upgrading] =
+        [include_str!("../../docs/registry.md"), include_str!("../../docs/upgrading.md")];
+    let example = registry.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
+    let manifest = cargo_vendored::manifest::Manifest::parse(example.to_owned()).unwrap();
+    assert_eq!(manifest.libraries.len(), 2);
+    let commands: Vec<&str> =
+        upgrading.split('`').filter(|code| code.starts_with("cargo vendored ")).collect();
+    assert!(commands.len() > 5);
+    for command in commands {
+        assert!(Cargo::try_parse_from(command.split_whitespace()).is_ok(), "{command}");
+    }
+}
+
+#[test]
 fn completions_know_the_flags() {
     let project = Project::empty();
     for shell in ["bash", "zsh", "fish"] {

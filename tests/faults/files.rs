@@ -102,3 +102,39 @@ fn mangled_files_are_errors_and_never_panics() {
     }
     assert!(errors > 300);
 }
+
+#[test]
+fn edits_lose_no_comment_in_any_layout() {
+    let head = "format = 1\napp.path = \".\"\nbundler.esbuild = \"0.28.2\"\n";
+    let version = "2.0.0".parse().unwrap();
+    let new = cargo_vendored::manifest::NewLibrary {
+        name: "new.js",
+        version: &version,
+        modules: &[],
+        dynamic_code: false,
+        sandbox_only: None,
+        licenses: &[],
+        overrides: &[],
+    };
+    for libraries in [
+        "[libraries.a]\nversion = \"1.0.0\"\n# uses = []\n",
+        "[libraries]\na = { version = \"1.0.0\" } # why\n",
+        "libraries.a.version = \"1.0.0\"\n",
+        "libraries = { a = { version = \"1.0.0\" } }\n",
+    ] {
+        let before = Manifest::parse(format!("{head}{libraries}")).unwrap();
+        let added = before.with_library(&new).unwrap();
+        assert_eq!(added.without_library("new.js").unwrap().text, before.text);
+        let edited =
+            added.with_pin("a", &version).unwrap().with_uses("a", &["URL".into()]).unwrap();
+        assert!(
+            edited.libraries["a"].version == version && edited.libraries["a"].uses.contains("URL")
+        );
+    }
+
+    let a = "\n# about a\n[libraries.a]\nversion = \"1.0.0\"\n";
+    let (section, rest) =
+        ("\n# the libraries\n", "\n[policy]\n\n[libraries.b]\nversion = \"1.0.0\"\n");
+    let both = Manifest::parse(format!("{head}{section}{a}{rest}")).unwrap();
+    assert_eq!(both.without_library("a").unwrap().text, format!("{head}{section}{rest}"));
+}

@@ -1,6 +1,7 @@
 //! Edits that keep the comments and layout of `registry.toml`.
 
 use nodejs_semver::Version;
+use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::{FILE, Manifest};
@@ -91,11 +92,24 @@ impl Manifest {
         })
     }
 
-    /// This manifest without a library.
+    /// This manifest without a library, and without the comment that sits right on its header.
     pub fn without_library(&self, name: &str) -> Result<Self, Problem> {
         self.library(name)?;
         self.edit(|document| {
-            document["libraries"].as_table_like_mut().map(|libraries| libraries.remove(name));
+            let libraries = document["libraries"].as_table_like_mut();
+            let Some(Item::Table(removed)) = libraries.and_then(|all| all.remove(name)) else {
+                return;
+            };
+            let Some((detached, _)) = prefix(&removed).rsplit_once("\n\n") else { return };
+            let mut heir = Heir { after: removed.position(), found: None, comments: None };
+            heir.visit_document_mut(document);
+            if heir.found.is_some() {
+                heir.comments = Some(format!("{detached}\n"));
+                heir.visit_document_mut(document);
+            } else {
+                let trailing = document.trailing().as_str().unwrap_or_default();
+                document.set_trailing(format!("{detached}\n{trailing}"));
+            }
         })
     }
 
@@ -106,6 +120,32 @@ impl Manifest {
         change(&mut document);
         Self::parse(document.to_string())
     }
+}
+
+/// Finds the table that follows a removed one; a second visit hands it the comments.
+struct Heir {
+    after: Option<isize>,
+    found: Option<isize>,
+    comments: Option<String>,
+}
+
+impl VisitMut for Heir {
+    fn visit_table_mut(&mut self, table: &mut Table) {
+        let position = table.position().filter(|_| !table.is_implicit());
+        if position > self.after && (self.found.is_none() || position <= self.found) {
+            self.found = position;
+            if let Some(comments) = self.comments.take() {
+                let joined = comments + prefix(table);
+                table.decor_mut().set_prefix(joined);
+            }
+        }
+        visit_mut::visit_table_mut(self, table);
+    }
+}
+
+/// The comments and blank lines above a table's header.
+fn prefix(table: &Table) -> &str {
+    table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
 }
 
 /// Replaces a string, and keeps the spaces and the comment around it.

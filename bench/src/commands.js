@@ -113,7 +113,7 @@ function listsPins(output) {
 function sameTests() {
   let expected;
   return (output) => {
-    const counts = output.replace(/Test Files.*/, '').match(/\d+(?= passed)/g) ?? [];
+    const counts = output.match(/(?<=(Tests|[\da-f]{12}) +)\d+(?= passed)/g) ?? [];
     const passed = counts.reduce((sum, count) => sum + Number(count), 0);
     expected ??= passed;
     assert(passed > 0 && passed === expected, `expected ${expected} passed tests:\n${output}`);

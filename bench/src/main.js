@@ -20,8 +20,9 @@ const lines = [];
 for (const [group, header] of tables) {
   const names = Object.keys(group).filter((name) => wanted.length === 0 || wanted.includes(name));
   const measured = names.map((name) => {
-    console.error(`measuring ${name}`);
-    return group[name]();
+    const cells = group[name]();
+    console.error(`${name}: ${cells[1]}`);
+    return cells;
   });
   if (names.length === 0) continue;
   lines.push(...[header, header.map(() => '---'), ...measured].map((cells) => `| ${cells.join(' | ')} |`), '');

@@ -124,9 +124,12 @@ function faster(title, ours, other, theirs, times) {
   return [title, timing(ours), other, comparison(theirs, ours), verdict(`${times}×`, ratio(theirs, ours) >= times)];
 }
 
-const amongThirty = (work, time) => faster(`30 libraries: ${work}`, time('thirty'), 'uuid alone', time('one'), 0.5);
+function amongThirty(work, time) {
+  const [ours, alone] = [time('thirty'), time('one')];
+  const target = verdict('within 2×', ratio(ours, alone) <= 2);
+  return [`30 libraries: ${work}`, timing(ours), 'uuid alone', comparison(alone, ours), target];
+}
 
 function throughCargo(title, time, alias, binary) {
-  const ours = time(['cargo', alias]);
-  return [`${title}, warm`, timing(ours), 'The release binary', comparison(time([binary]), ours), ''];
+  return [`${title}, warm`, timing(time(['cargo', alias])), 'The release binary', timing(time([binary])), ''];
 }

@@ -33,14 +33,14 @@ fn open(file: Vec<u8>) -> Result<Registry, RegistryError> {
     Registry::from_bytes(file, &digest)
 }
 
-/// An empty registry ends with its length, and one byte that counts no records.
-const EMPTY_TAIL: usize = size_of::<u64>() + 1;
+/// An empty registry ends with two offsets, and one byte that counts no records.
+const EMPTY_TAIL: usize = 2 * size_of::<u64>() + 1;
 
 fn with_header(body: &[u8]) -> Vec<u8> {
     let empty = Registry::encode(&[]);
     let start = &empty[..empty.len() - EMPTY_TAIL];
-    let length = (start.len() + size_of::<u64>() + body.len()) as u64;
-    [start, &length.to_le_bytes(), body].concat()
+    let length = (start.len() + 2 * size_of::<u64>() + body.len()) as u64;
+    [start, &length.to_le_bytes(), &length.to_le_bytes(), body].concat()
 }
 
 const MESSAGE_LIMIT: usize = 20_000;

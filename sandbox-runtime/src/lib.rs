@@ -39,7 +39,6 @@ mod limits;
 mod natives;
 mod platform;
 mod plugin;
-mod project;
 mod protocol;
 mod registry;
 mod resident;
@@ -58,8 +57,7 @@ pub use self::host::{
 };
 pub use self::limits::{Limit, Limits};
 pub use self::plugin::{Plugin, PluginError};
-pub use self::project::{embed_registry, find_project};
-pub use self::registry::{Library, Registry, RegistryError};
+pub use self::registry::{Digests, Library, Registry, RegistryError, embed_registry, find_project};
 pub use self::resident::{PluginEvent, Resident};
 pub use self::template::TemplateError;
 #[cfg(feature = "watch")]

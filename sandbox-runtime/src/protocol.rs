@@ -102,7 +102,7 @@ const READ_AHEAD: usize = 8 << 10;
 pub(crate) fn frame(message: &impl Serialize) -> Vec<u8> {
     let mut start = Vec::with_capacity(256);
     start.extend([0; HEADER]);
-    let mut bytes = postcard::to_extend(message, start).expect("messages are plain data");
+    let mut bytes = postcard::to_io(message, start).expect("messages are plain data");
     let length = u32::try_from(bytes.len() - HEADER).unwrap_or(u32::MAX);
     bytes[..HEADER].copy_from_slice(&length.to_le_bytes());
     bytes

@@ -1,9 +1,38 @@
-use sandbox_runtime::{ENGINE, Registry, RegistryError, compile};
+use sandbox_runtime::{ENGINE, Grants, Registry, RegistryError, compile};
 
 use crate::support::*;
 
 fn encoded() -> Vec<u8> {
     Registry::encode(&[library("b", "return 2"), library("a", "return 1")])
+}
+
+fn write_lock(project: &std::path::Path, sha256: &str) {
+    let index = Registry::digests(&encoded()).unwrap().index_sha256;
+    let lock = format!(
+        "\u{feff}format = 1\r\n[registry]\r\nsha256 = '{sha256}'\r\nindex-sha256 = '{index}'\r\n"
+    );
+    write(project, &[("vendored/registry.lock", &lock), ("vendored/dist/other", "")]);
+}
+
+#[test]
+fn opening_one_library_still_notices_damage_anywhere() {
+    let (project, good) = (tempfile::tempdir().unwrap(), encoded());
+    let open = |bytes: &[u8]| {
+        std::fs::write(project.path().join("vendored/dist/registry.bin"), bytes).unwrap();
+        Registry::open_project_for(
+            project.path(),
+            &Grants { modules: ["b".into()].into(), ..Grants::default() },
+        )
+    };
+    write_lock(project.path(), &digest(&good));
+    assert_eq!(open(&good).unwrap().libraries(), [library("b", "return 2")]);
+    for at in 0..good.len() {
+        let mut altered = good.clone();
+        altered[at] ^= 0x81;
+        assert!(open(&altered).is_err() && open(&good[..at]).is_err(), "{at}");
+    }
+    write_lock(project.path(), &digest(b"another file"));
+    assert!(matches!(open(&good), Err(RegistryError::Digest { .. })));
 }
 
 #[test]
@@ -39,9 +68,7 @@ fn another_engine_is_refused_even_with_the_right_digest() {
 #[test]
 fn a_project_opens_by_its_lock_as_windows_saves_it() {
     let project = tempfile::tempdir().unwrap();
-    let lock =
-        format!("\u{feff}format = 1\r\n[registry]\r\nsha256 = \"{}\"\r\n", digest(&encoded()));
-    write(project.path(), &[("vendored/registry.lock", &lock), ("vendored/dist/other", "")]);
+    write_lock(project.path(), &digest(&encoded()));
     assert!(
         Registry::open_project(project.path()).unwrap_err().to_string().contains("regen --locked")
     );

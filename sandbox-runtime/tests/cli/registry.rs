@@ -32,7 +32,9 @@ fn a_missing_damaged_or_stale_registry_names_the_cure() {
             project.write(REGISTRY, bytes).run("run p t").fails(2, &["cargo vendored regen"]);
         }
     }
-    project.write(REGISTRY, whole).write("vendored/registry.lock", "[registry]\nsha256 = '00'");
+    project
+        .write(REGISTRY, whole)
+        .write("vendored/registry.lock", "[registry]\nsha256 = '00'\nindex-sha256 = '00'");
     project.run("run p t").fails(2, &["stale", "cargo vendored regen"]);
     fs::remove_file(project.path(REGISTRY)).unwrap();
     project.run("run p t").fails(2, &["registry.bin", "cargo vendored regen"]);

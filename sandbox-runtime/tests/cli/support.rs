@@ -6,7 +6,6 @@ use std::process::{Command, Output};
 
 use sandbox_runtime::{Library, Registry, compile};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 pub const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -36,7 +35,9 @@ impl Scratch {
             dynamic_code: false,
             bytecode: compile("uuid", UUID).unwrap(),
         }]);
-        let lock = format!("[registry]\nsha256 = \"{}\"\n", hex::encode(Sha256::digest(&registry)));
+        let sandbox_runtime::Digests { sha256, index_sha256 } =
+            Registry::digests(&registry).unwrap();
+        let lock = format!("[registry]\nsha256 = '{sha256}'\nindex-sha256 = '{index_sha256}'\n");
         let scratch = Self::new();
         scratch.write("registry.toml", "format = 1\n").write("vendored/registry.lock", lock);
         scratch.write("vendored/dist/registry.bin", registry);

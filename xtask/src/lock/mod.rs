@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use nodejs_semver::Version;
+use sandbox_runtime::{Digests, Registry};
 use serde::{Deserialize, Serialize};
 
 pub use file::LockFile;
@@ -35,12 +36,14 @@ pub struct Lock {
 
 /// What the runtime checks `registry.bin` against.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct RegistryDigest {
     /// The fingerprint of the engine that compiled the bytecode.
     pub engine: String,
     /// Of the whole file.
     pub sha256: String,
+    /// Vouches for each library apart, so that a runtime can open only some.
+    pub index_sha256: String,
 }
 
 /// The pinned esbuild.
@@ -130,13 +133,15 @@ impl Lock {
         libraries: BTreeMap<String, Library>,
     ) -> Self {
         let engine = sandbox_runtime::ENGINE.to_owned();
-        let registry = RegistryDigest { engine, sha256: sha256(registry) };
+        let Digests { sha256, index_sha256 } =
+            Registry::digests(registry).expect("this tool encoded it");
+        let registry = RegistryDigest { engine, sha256, index_sha256 };
         Self { format: FORMAT, registry, bundler, libraries }
     }
 
     /// A lock with no libraries.
     pub fn empty() -> Self {
-        Self::new(&sandbox_runtime::Registry::encode(&[]), None, BTreeMap::new())
+        Self::new(&Registry::encode(&[]), None, BTreeMap::new())
     }
 
     /// The file's text.

@@ -8,7 +8,7 @@ use sandbox_runtime::{BUILTIN_MODULES, Grants, Plugin, Registry, find_project};
 use crate::failure::Failure;
 use crate::output;
 
-/// The project's registry if a plugin is granted a library, and else an empty one.
+/// The project's libraries that these plugins ask for. Without any, no project is needed.
 pub fn needed_by(plugins: &[Plugin], ceiling: Option<&Grants>) -> Result<Registry, Failure> {
     let is_library = |module: &String| {
         !BUILTIN_MODULES.contains(&module.as_str())
@@ -26,7 +26,8 @@ pub fn needed_by(plugins: &[Plugin], ceiling: Option<&Grants>) -> Result<Registr
         ))
         .hint("run this inside a project; `cargo vendored init` and `cargo vendored add` make one")
     })?;
-    Ok(Registry::open_project(project)?)
+    let modules = plugins.iter().flat_map(|plugin| plugin.requested().modules).collect();
+    Ok(Registry::open_project_for(project, &Grants { modules, ..Grants::default() })?)
 }
 
 /// The registry for a folder of plugins, which is opened even if none of them needs it yet.

@@ -1,20 +1,21 @@
-//! The registry file: every library's bytecode, behind one digest.
-//!
-//! The file is `MAGIC`, a line that names the engine, its own length as a little-endian `u64`,
-//! and then the postcard encoding of a list of `Record`.
+//! The registry: every library's bytecode, checked before the engine sees a byte.
+
+mod format;
+mod partial;
+mod project;
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
+use self::format::{Header, Record};
+pub use self::project::{embed_registry, find_project};
 use crate::protocol::LibraryInfo;
 use crate::{ENGINE, Grants};
-
-const MAGIC: &[u8] = b"cargo-vendored registry 1\n";
 
 /// Bytecode whose engine and digest were checked. Cheap to clone.
 ///
@@ -52,12 +53,14 @@ pub struct Library {
     pub bytecode: Vec<u8>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Record<'a> {
-    info: LibraryInfo,
-    version: &'a str,
-    #[serde(with = "serde_bytes")]
-    bytecode: &'a [u8],
+/// What the lock records of a registry file, in hex.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Digests {
+    /// Of the whole file.
+    pub sha256: String,
+    /// Of the file up to the end of its index, followed by `sha256`.
+    pub index_sha256: String,
 }
 
 /// Why a registry was refused. Each text ends with the cure.
@@ -72,7 +75,7 @@ pub enum RegistryError {
     #[error("registry.bin is truncated or damaged; {REBUILD}")]
     Damaged,
     #[error(
-        "registry.bin is stale or was altered: its SHA-256 is {found}, not {expected}; {REBUILD}"
+        "registry.bin is stale or was altered: its digest is {found}, not {expected}; {REBUILD}"
     )]
     Digest { expected: String, found: String },
     #[error(
@@ -102,34 +105,38 @@ impl Registry {
         sha256: &str,
     ) -> Result<Self, RegistryError> {
         let bytes = bytes.into();
-        let (engine, body) = split(&bytes).ok_or(RegistryError::Damaged)?;
-        if engine != ENGINE.as_bytes() {
-            return Err(RegistryError::Engine { found: String::from_utf8_lossy(engine).into() });
-        }
-        let found = hex::encode(Sha256::digest(&bytes));
-        if !found.eq_ignore_ascii_case(sha256) {
-            return Err(RegistryError::Digest { expected: sha256.into(), found });
-        }
-        let records: Vec<Record> =
-            postcard::from_bytes(body).map_err(|_| RegistryError::Damaged)?;
-        let entry = |Record { info, version, bytecode }| {
-            let start = bytecode.as_ptr().addr() - bytes.as_ptr().addr();
-            Entry { info, version: version.into(), bytecode: start..start + bytecode.len() }
+        let header = Header::read(&bytes, bytes.len() as u64)?;
+        compare(sha256, hex::encode(Sha256::digest(&bytes)))?;
+        let (records, start) = header.index(&bytes)?;
+        Self::assemble(bytes, records, start)
+    }
+
+    /// The records' bytecode lies in `bytes`, end to end, from `start`.
+    fn assemble(
+        bytes: Cow<'static, [u8]>,
+        records: Vec<Record>,
+        mut start: usize,
+    ) -> Result<Self, RegistryError> {
+        let entry = |Record { info, version, length, .. }| {
+            let bytecode = start..start.checked_add(length).filter(|&end| end <= bytes.len())?;
+            start = bytecode.end;
+            Some(Entry { info, version, bytecode })
         };
-        let entries = records.into_iter().map(entry).collect();
+        let entries =
+            records.into_iter().map(entry).collect::<Option<_>>().ok_or(RegistryError::Damaged)?;
         Ok(Self(Arc::new(Verified { bytes, entries })))
     }
 
     /// The bytes of a registry file. The order of `libraries` does not matter.
     pub fn encode(libraries: &[Library]) -> Vec<u8> {
-        let mut records: Vec<_> = libraries.iter().map(Library::record).collect();
-        records.sort_by(|a, b| a.info.name.cmp(&b.info.name));
-        let header = [MAGIC, ENGINE.as_bytes(), b"\n", &[0; 8]].concat();
-        let length_field = header.len() - 8..header.len();
-        let mut bytes = postcard::to_extend(&records, header).expect("records are plain data");
-        let length = bytes.len() as u64;
-        bytes[length_field].copy_from_slice(&length.to_le_bytes());
-        bytes
+        format::encode(libraries)
+    }
+
+    /// The digests of what [`encode`](Self::encode) gave.
+    pub fn digests(file: &[u8]) -> Result<Digests, RegistryError> {
+        let sha256 = hex::encode(Sha256::digest(file));
+        let index_sha256 = Header::read(file, file.len() as u64)?.index_sha256(file, &sha256);
+        Ok(Digests { sha256, index_sha256 })
     }
 
     /// A copy of each library, by name.
@@ -149,19 +156,10 @@ impl Registry {
 
     /// The libraries that `grants` name, and their peers.
     pub(crate) fn reachable(&self, grants: &Grants) -> Vec<LibraryInfo> {
-        let (mut reached, mut rest): (Vec<_>, Vec<_>) =
-            (self.0.entries.iter().map(|entry| &entry.info)).partition(|info| {
-                info.modules.iter().any(|module| grants.modules.contains(module))
-            });
-        let mut next = 0;
-        while let Some(&library) = reached.get(next) {
-            reached.extend(rest.extract_if(.., |other| library.peers.contains(&other.name)));
-            next += 1;
-        }
-        reached.into_iter().cloned().collect()
+        reachable(self.0.entries.iter().map(|entry| &entry.info), grants)
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    fn bytes(&self) -> &[u8] {
         &self.0.bytes
     }
 
@@ -179,18 +177,24 @@ impl std::fmt::Debug for Registry {
     }
 }
 
-impl Library {
-    fn record(&self) -> Record<'_> {
-        let (name, modules, peers) = (self.name.clone(), self.modules.clone(), self.peers.clone());
-        let info = LibraryInfo { name, modules, peers, dynamic_code: self.dynamic_code };
-        Record { info, version: &self.version, bytecode: &self.bytecode }
+fn reachable<'a>(
+    libraries: impl Iterator<Item = &'a LibraryInfo>,
+    grants: &Grants,
+) -> Vec<LibraryInfo> {
+    let (mut reached, mut rest): (Vec<_>, Vec<_>) = libraries
+        .partition(|info| info.modules.iter().any(|module| grants.modules.contains(module)));
+    let mut next = 0;
+    while let Some(&library) = reached.get(next) {
+        reached.extend(rest.extract_if(.., |other| library.peers.contains(&other.name)));
+        next += 1;
     }
+    reached.into_iter().cloned().collect()
 }
 
-/// The engine's name and the records, if the file is whole.
-fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let rest = bytes.strip_prefix(MAGIC)?;
-    let line_end = rest.iter().take(256).position(|&byte| byte == b'\n')?;
-    let (length, body) = rest[line_end + 1..].split_first_chunk()?;
-    (u64::from_le_bytes(*length) == bytes.len() as u64).then_some((&rest[..line_end], body))
+fn compare(expected: &str, found: String) -> Result<(), RegistryError> {
+    if found.eq_ignore_ascii_case(expected) {
+        Ok(())
+    } else {
+        Err(RegistryError::Digest { expected: expected.into(), found })
+    }
 }

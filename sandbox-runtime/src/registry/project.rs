@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use serde::Deserialize;
 
-use crate::{Registry, RegistryError};
+use super::{Digests, Registry, RegistryError, partial};
+use crate::Grants;
 
 const LOCK: &str = "vendored/registry.lock";
 const REGISTRY: &str = "vendored/dist/registry.bin";
@@ -14,7 +15,17 @@ impl Registry {
     /// Opens the registry of the project in `root`, the folder that holds `registry.toml`.
     pub fn open_project(root: impl AsRef<Path>) -> Result<Self, RegistryError> {
         let root = root.as_ref();
-        Self::open(root.join(REGISTRY), &locked_digest(root)?)
+        Self::open(root.join(REGISTRY), &locked_digests(root)?.sha256)
+    }
+
+    /// The same with only the libraries that `grants` reach, so that the time hardly grows with
+    /// the rest. Damage anywhere in the file is still an error.
+    pub fn open_project_for(
+        root: impl AsRef<Path>,
+        grants: &Grants,
+    ) -> Result<Self, RegistryError> {
+        let root = root.as_ref();
+        partial::open(&root.join(REGISTRY), &locked_digests(root)?, grants)
     }
 }
 
@@ -33,7 +44,7 @@ pub fn embed_registry(root: impl AsRef<Path>) {
         println!("cargo::rerun-if-changed={}", root.join(file).display());
     }
     let embed = || -> Result<(), Box<dyn std::error::Error>> {
-        let digest = locked_digest(root)?;
+        let digest = locked_digests(root)?.sha256;
         let checked = Registry::open(root.join(REGISTRY), &digest)?;
         // A copy, so that a `regen` during the build cannot part the bytes from their digest.
         fs::write(Path::new(&env::var("OUT_DIR")?).join("registry.bin"), checked.bytes())?;
@@ -57,18 +68,14 @@ macro_rules! include_registry {
     };
 }
 
-fn locked_digest(root: &Path) -> Result<String, RegistryError> {
+fn locked_digests(root: &Path) -> Result<Digests, RegistryError> {
     #[derive(Deserialize)]
     struct Lock {
-        registry: Table,
-    }
-    #[derive(Deserialize)]
-    struct Table {
-        sha256: String,
+        registry: Digests,
     }
     let path = root.join(LOCK);
     let unusable = |cause: String| RegistryError::Lock { path: path.clone(), cause };
     let text = fs::read_to_string(&path).map_err(|error| unusable(error.to_string()))?;
     let lock: Lock = toml::from_str(&text).map_err(|error| unusable(error.message().into()))?;
-    Ok(lock.registry.sha256)
+    Ok(lock.registry)
 }

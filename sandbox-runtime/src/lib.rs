@@ -42,6 +42,7 @@ mod plugin;
 mod protocol;
 mod registry;
 mod resident;
+mod spin;
 mod template;
 #[cfg(feature = "watch")]
 mod watch;

@@ -12,7 +12,7 @@ use async_executor::LocalExecutor;
 use futures_lite::future;
 
 use super::TICK;
-use crate::Error;
+use crate::{Error, spin};
 
 pub(super) type Job = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -33,6 +33,8 @@ impl Dispatcher {
                 while let Ok(mut job) = queue.recv().await {
                     if future::poll_once(&mut job).await.is_none() {
                         executor.spawn(job).detach();
+                    } else if executor.is_empty() {
+                        spin::until(|| !queue.is_empty() || queue.is_closed());
                     }
                 }
             }));
@@ -48,6 +50,7 @@ impl Dispatcher {
     /// happens. Jobs that are awaiting something then are dropped.
     pub(super) fn finish(self, check: impl Fn() -> Result<(), Error>) -> Result<(), Error> {
         self.jobs.close();
+        spin::until(|| self.ended.try_recv() != Err(mpsc::TryRecvError::Empty));
         while self.ended.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
             check()?;
         }

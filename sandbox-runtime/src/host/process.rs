@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use super::TICK;
 use crate::protocol::{FrameError, Inbox, ToHost};
 use crate::worker::PROGRAM_NAME;
-use crate::{Error, Limit, Limits};
+use crate::{Error, Limit, Limits, spin};
 
 pub(crate) const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 
@@ -74,6 +74,7 @@ impl Process {
         if let Some(message) = self.take(limits)? {
             return Ok(Some(message));
         }
+        spin::until(|| spin::is_readable(&self.socket.stream));
         match self.inbox.fill(&self.socket.stream) {
             Ok(()) => self.take(limits),
             Err(error) if is_momentary(&error) => Ok(None),
@@ -98,8 +99,7 @@ impl Process {
 
     /// An idle worker says nothing, so anything to read means that it ended or is broken.
     pub(super) fn is_quiet(&self) -> bool {
-        let mut sources = [PollFd::new(&self.socket.stream, PollFlags::IN)];
-        self.inbox.is_empty() && poll(&mut sources, Some(&Default::default())) == Ok(0)
+        self.inbox.is_empty() && !spin::is_readable(&self.socket.stream)
     }
 
     pub(super) fn kill(&mut self) {

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::os;
 use crate::protocol::{Inbox, ToHost, ToWorker, frame};
+use crate::spin;
 
 /// Global, because the allocator must reach it when memory runs out.
 static SOCKET: OnceLock<UnixStream> = OnceLock::new();
@@ -50,6 +51,7 @@ impl Receiver {
                     "the worker executable is from another build".into(),
                 )),
             }
+            spin::until(|| spin::is_readable(socket()));
             if self.inbox.fill(socket()).is_err_and(|error| error.kind() != ErrorKind::Interrupted)
             {
                 os::exit();

@@ -5,7 +5,7 @@
 
 // Taken now, because plugin code may replace any of them later.
 const { apply, getOwnPropertyDescriptor, ownKeys } = Reflect;
-const { create, is } = Object;
+const { create, hasOwn, is } = Object;
 const { parse } = JSON;
 const realEval = globalThis.eval;
 
@@ -91,19 +91,23 @@ module.exports = function boot(natives) {
     module.exports = entry?.value();
   }
 
-  /** Each global's name and value, without running a getter. */
+  /** Each global's name and value, found without anything that a plugin could have replaced. */
   function readGlobals() {
-    const list = [];
-    for (const key of ownKeys(globalThis)) {
-      const property = getOwnPropertyDescriptor(globalThis, key);
-      list.push(key, property?.get ?? property?.value);
+    const list = create(null);
+    const keys = ownKeys(globalThis);
+    list.length = 0;
+    for (let at = 0; at < keys.length; at++) {
+      const property = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(globalThis, keys[at]));
+      list[list.length++] = keys[at];
+      list[list.length++] = hasOwn(property, 'value') ? property.value : property.get;
     }
     return list;
   }
 
   function globalsAreSealed() {
     const present = readGlobals();
-    return present.length === sealedGlobals.length && present.every((item, at) => is(item, sealedGlobals[at]));
+    for (let at = 0; at < present.length; at++) if (!is(present[at], sealedGlobals[at])) return false;
+    return present.length === sealedGlobals.length;
   }
 
   function seal() {

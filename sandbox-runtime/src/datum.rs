@@ -17,6 +17,10 @@ pub(crate) enum Datum {
 }
 
 impl Datum {
+    pub(crate) fn json_values(&self) -> usize {
+        if let Self::Json(text) = self { crate::json::count_values(text) } else { 0 }
+    }
+
     pub(crate) fn size(&self) -> usize {
         match self {
             Self::Text(text) | Self::Json(text) => text.len(),

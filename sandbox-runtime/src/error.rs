@@ -75,9 +75,25 @@ pub struct ScriptError {
     pub module_name: Option<String>,
 }
 
+impl ScriptError {
+    /// An exception must not be a way round the limits on results and console output.
+    pub(crate) fn shortened(mut self) -> Self {
+        const MOST: usize = 64 << 10;
+        let optional = self.code.iter_mut().chain(&mut self.module_name);
+        for text in [&mut self.name, &mut self.message, &mut self.stack].into_iter().chain(optional)
+        {
+            if text.len() > MOST {
+                *text = format!("{}…", &text[..text.floor_char_boundary(MOST)]);
+            }
+        }
+        self
+    }
+}
+
 impl fmt::Display for ScriptError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name.as_str() {
+            name if self.message.is_empty() => write!(f, "{name} with no message"),
             "" | "Error" => f.write_str(&self.message),
             name => write!(f, "{name}: {}", self.message),
         }

@@ -35,6 +35,7 @@ pub mod fuzzing;
 mod grants;
 mod handlers;
 mod host;
+mod json;
 mod limits;
 mod natives;
 mod platform;

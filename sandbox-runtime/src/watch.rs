@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::RecvTimeoutError::Disconnected;
 use std::sync::{Arc, Mutex, Weak, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use serde_json::Value;
@@ -14,6 +15,8 @@ use crate::plugin::{folders_in, is_hidden, is_source};
 use crate::{Plugin, PluginEvent, Resident, Sandbox};
 
 const DEBOUNCE: Duration = Duration::from_millis(150);
+/// A file that never stops changing must not put a reload off for ever.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// Follows a folder of plugins. Dropping it deactivates them all.
 pub struct Watcher(Arc<Shared>);
@@ -114,7 +117,10 @@ impl Shared {
             match path.strip_prefix(&shared.root).map(|inside| (inside, inside.iter().next())) {
                 Ok((inside, _)) if inside.iter().any(is_hidden) => {}
                 Ok((_, Some(name))) => shared.changed(shared.root.join(name)),
-                _ => shared.rescan(),
+                _ => {
+                    shared.rescan();
+                    shared.changed(shared.root.clone());
+                }
             }
         }
     }
@@ -141,27 +147,33 @@ impl Shared {
         let _full_means_already_told = keeper.changes.try_send(());
     }
 
-    fn keep(&self, folder: &Path, changes: &mpsc::Receiver<()>) {
-        let mut is_current = false;
-        while changes.recv().is_ok() {
+    fn keep(self: &Arc<Self>, folder: &Path, changes: &mpsc::Receiver<()>) {
+        let (mut is_current, mut patience) = (false, Duration::MAX);
+        while changes.recv_timeout(patience) != Err(Disconnected) {
             // Now as well as later, so that a new folder's writes extend the debounce.
-            let _told_below = self.follow_plugin(folder);
-            let quiet =
-                std::iter::repeat_with(|| changes.recv_timeout(DEBOUNCE)).find_map(Result::err);
-            if quiet == Some(mpsc::RecvTimeoutError::Disconnected) {
+            let _told_below = (folder != self.root).then(|| self.follow_plugin(folder));
+            let began = Instant::now();
+            let waits = std::iter::repeat_with(|| changes.recv_timeout(DEBOUNCE));
+            if waits.take_while(|_| began.elapsed() < LONGEST_WAIT).find_map(Result::err)
+                == Some(Disconnected)
+            {
                 break;
             }
-            if folder.is_dir() {
-                let updated = self.update(folder, is_current);
-                is_current = updated
-                    .map_err(|error| (self.on_event)(folder, PluginEvent::Rejected(error)))
-                    .is_ok();
-                continue;
-            }
-            self.deactivate(folder);
-            let mut keepers = lock(&self.keepers);
+            let report = |error| (self.on_event)(folder, PluginEvent::Rejected(error));
+            patience = Duration::MAX;
             if !folder.is_dir() {
-                return drop(keepers.as_mut().map(|keepers| keepers.remove(folder)));
+                self.deactivate(folder);
+                let mut keepers = lock(&self.keepers);
+                if folder != self.root && !folder.is_dir() && !folder.is_symlink() {
+                    return drop(keepers.as_mut().map(|keepers| keepers.remove(folder)));
+                }
+                // No event tells when the root, or the target of a link, comes back.
+                patience = DEBOUNCE;
+            } else if folder == self.root {
+                self.follow(folder).unwrap_or_else(|error| report(error.into()));
+                self.rescan();
+            } else {
+                is_current = self.update(folder, is_current).map_err(report).is_ok();
             }
         }
         self.deactivate(folder);

@@ -18,12 +18,14 @@ const pending = Object.create(null);
  */
 exports.call = (path, args) =>
   new EnginePromise((resolve, reject) => {
-    /** @type {unknown[]} */
-    const flat = [path];
+    // No array, since a plugin could replace its methods to get at the path.
+    /** @type {any} */
+    const flat = { __proto__: null, 0: path, length: 1 };
     for (let at = 0; at < args.length; at++) {
       const arg = args[at];
       const isPlain = typeof arg === 'string' || (isView(arg) && arg instanceof Uint8Array);
-      flat.push(!isPlain, isPlain ? arg : stringify(arg));
+      flat[flat.length++] = !isPlain;
+      flat[flat.length++] = isPlain ? arg : stringify(arg);
     }
     // Made now, so that a refusal's stack shows the line that asked.
     const error = new Error();

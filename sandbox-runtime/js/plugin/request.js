@@ -94,7 +94,8 @@ exports.writeRequest = (request) => {
       request.authentication[name] = value;
     },
     setBody: setter('body', (body) => {
-      if (typeof body !== 'object') throw new TypeError('setBody takes an object, such as { mimeType, text }');
+      if (typeof body !== 'object' || Array.isArray(body))
+        throw new TypeError('setBody takes an object, such as { mimeType, text }');
       return body ?? {};
     }),
     /** @param {string} text */

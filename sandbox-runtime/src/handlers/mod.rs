@@ -18,7 +18,7 @@ use serde_json::Value;
 pub(crate) use self::util::with_defaults;
 use crate::datum::Datum;
 use crate::host::{Clock, Role, Scope};
-use crate::{Cancel, Method, Plugin};
+use crate::{Cancel, Method, Plugin, json};
 
 /// A handler's failure. The plugin sees its text, so keep secrets out of it.
 pub type HostError = Box<dyn std::error::Error + Send + Sync>;
@@ -96,6 +96,7 @@ pub(crate) async fn answer(
     let handler = scope.sandbox.host().handlers.get(&method);
     let handler =
         handler.ok_or_else(|| format!("context.{path} is not implemented by this host"))?;
+    json::check_count(args.iter().map(Datum::json_values).sum())?;
     let mut args: Vec<Data> = args.into_iter().map(parse).collect::<Result<_, _>>()?;
     if let (true, Some(Data::Json(model))) = (method.takes_model(), args.first_mut()) {
         *model = model.get("_id").unwrap_or(model).as_str().into();
@@ -110,9 +111,6 @@ pub(crate) async fn answer(
     }
 }
 
-/// Parsed JSON takes up to some 50 times the room of its text, so the host bounds the text.
-const MAX_JSON_VALUES: usize = 1_000_000;
-
 fn parse(datum: Datum) -> Result<Data, String> {
     Ok(Data::Json(match datum {
         Datum::Bytes(bytes) => return Ok(Data::Bytes(bytes)),
@@ -120,26 +118,8 @@ fn parse(datum: Datum) -> Result<Data, String> {
         Datum::Bool(flag) => flag.into(),
         Datum::Number(number) => number.into(),
         Datum::Text(text) => text.into(),
-        Datum::Json(json) => parse_json(&json)?,
+        Datum::Json(text) => json::parse(&text)?,
     }))
-}
-
-/// Reads JSON that a plugin wrote.
-pub(crate) fn parse_json<T: DeserializeOwned>(json: &str) -> Result<T, String> {
-    let (mut values, mut in_string, mut escaped) = (0, false, false);
-    for byte in json.bytes() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = true,
-            b'"' => in_string = !in_string,
-            b',' | b'[' | b'{' if !in_string => values += 1,
-            _ => {}
-        }
-    }
-    if values > MAX_JSON_VALUES {
-        return Err(format!("too many values in one message: the limit is {MAX_JSON_VALUES}"));
-    }
-    serde_json::from_str(json).map_err(|error| error.to_string())
 }
 
 impl From<Vec<u8>> for Data {

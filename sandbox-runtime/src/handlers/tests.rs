@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures_lite::future::block_on;
 
-use super::{answer, parse_json};
+use super::answer;
 use crate::host::{Role, Scope};
 use crate::{Cancel, Grants, Method, Plugin, Sandbox};
 
@@ -35,14 +35,4 @@ fn every_method_is_refused_without_its_capability() {
 fn unmapped_calls_and_calls_during_discovery_are_refused() {
     assert!(refusal(Grants::baseline(), Role::Call, "util.exec").contains("not known"));
     assert!(refusal(Grants::baseline(), Role::Discovery, "util.nodeOS").contains("discovery"));
-}
-
-#[test]
-fn json_is_bounded_by_its_values_and_not_its_text() {
-    assert!(
-        parse_json::<serde_json::Value>(&format!("[{}0]", "0,".repeat(1_000_000)))
-            .unwrap_err()
-            .contains("limit")
-    );
-    assert!(parse_json::<String>(&format!(r#""\"{}""#, ",".repeat(2_000_000))).is_ok());
 }

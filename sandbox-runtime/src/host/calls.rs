@@ -77,8 +77,16 @@ impl Sandbox {
 
     /// Runs a template tag in a fresh state, and gives its result as text.
     pub fn run_tag(&self, plugin: &Plugin, tag: &str, args: &[Value]) -> Result<String, Error> {
-        let args =
-            [self.context_datum(), tag.into()].into_iter().chain(args.iter().map(Datum::from));
+        self.run_tag_on(plugin, tag, args.iter().map(Datum::from))
+    }
+
+    pub(crate) fn run_tag_on(
+        &self,
+        plugin: &Plugin,
+        tag: &str,
+        args: impl IntoIterator<Item = Datum>,
+    ) -> Result<String, Error> {
+        let args = [self.context_datum(), tag.into()].into_iter().chain(args);
         into_text(self.scope(plugin, Role::Call).call("tag", args.collect())?)
     }
 
@@ -101,7 +109,7 @@ pub(super) fn to_json(value: &impl Serialize) -> Datum {
 }
 
 pub(super) fn from_json<T: DeserializeOwned>(result: Datum) -> Result<T, Error> {
-    crate::handlers::parse_json(&into_text(result)?).map_err(Error::Protocol)
+    crate::json::parse(&into_text(result)?).map_err(Error::Protocol)
 }
 
 fn into_text(result: Datum) -> Result<String, Error> {

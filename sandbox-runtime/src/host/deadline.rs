@@ -24,6 +24,10 @@ impl Cancel {
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
 }
 
 pub(crate) struct CancelOnDrop(pub(crate) Cancel);
@@ -42,9 +46,8 @@ pub(crate) struct Deadline {
 
 impl Deadline {
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.cancels.iter().any(Cancel::is_cancelled) {
-            Err(Error::Cancelled)
-        } else if lock(&self.clock.state).spent() >= self.clock.limit {
+        self.cancels.iter().try_for_each(Cancel::check)?;
+        if lock(&self.clock.state).spent() >= self.clock.limit {
             Err(Error::Timeout(self.clock.limit))
         } else {
             Ok(())

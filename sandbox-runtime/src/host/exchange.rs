@@ -9,7 +9,7 @@ use super::dispatcher::{Backlog, Dispatcher, Share};
 use super::{Deadline, Process, TICK};
 use crate::datum::Datum;
 use crate::protocol::{Failure, Setup, ToHost, ToWorker, VERSION, frame};
-use crate::{Cancel, Error, Grants, Limit, Limits, Message, Plugin, Sandbox, handlers};
+use crate::{Cancel, Error, Grants, Limit, Limits, Message, Plugin, Sandbox, handlers, json};
 
 /// What a line of output or a job costs the host besides its text.
 const OVERHEAD: usize = 64;
@@ -83,6 +83,14 @@ impl Exchange {
         self.process.socket.send(&frame, || self.deadline.check())
     }
 
+    /// Sends from another thread, since a resident plugin may be writing and need this one to read.
+    pub(crate) fn post(&self, message: &ToWorker) -> Result<(), Error> {
+        let (frame, socket, abandoned) =
+            (frame(message), self.process.socket.clone(), self.abandoned.0.clone());
+        let send = move || socket.send(&frame, || abandoned.check());
+        std::thread::Builder::new().spawn(send).map(drop).map_err(Error::Spawn)
+    }
+
     /// Gives an entry into a resident plugin its own time and console allowance.
     pub(crate) fn begin_entry(&mut self) {
         self.deadline.clock.restart();
@@ -136,7 +144,7 @@ impl Exchange {
             {
                 Err(self.limits().exceeded(Limit::Stack))
             }
-            Err(Failure::Threw(error)) => Err(Error::Script(Box::new(error))),
+            Err(Failure::Threw(error)) => Err(Error::Script(Box::new(error.shortened()))),
         })
     }
 
@@ -173,14 +181,18 @@ impl Exchange {
     }
 
     fn host_call(&mut self, id: u64, path: String, args: Vec<Datum>) -> Result<(), Error> {
-        let bytes = path.len() + args.iter().map(|arg| arg.size() + OVERHEAD).sum::<usize>();
+        // Past the most values the call is refused unparsed, and costs only its text.
+        let values = Some(args.iter().map(Datum::json_values).sum())
+            .filter(|&count| count <= json::MAX_VALUES);
+        let parsed = values.unwrap_or(0) * json::VALUE_SIZE;
+        let bytes =
+            path.len() + parsed + args.iter().map(|arg| arg.size() + OVERHEAD).sum::<usize>();
         let share = self.reserve(1, bytes, Limit::PendingHostCalls)?;
         let (scope, socket, abandoned) =
             (self.scope.clone(), self.process.socket.clone(), self.abandoned.0.clone());
         let clock: Arc<Clock> = self.deadline.clock.clone();
         self.dispatcher()?.submit(Box::pin(async move {
-            let check = || if abandoned.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) };
-            if check().is_err() {
+            if abandoned.is_cancelled() {
                 return;
             }
             let limits = scope.sandbox.limits();
@@ -192,7 +204,8 @@ impl Exchange {
                 });
             // First, since the plugin may make another call as soon as it has the reply.
             drop(share);
-            let _worker_was_given_up = socket.send(&frame(&ToWorker::Reply { id, result }), check);
+            let _worker_was_given_up =
+                socket.send(&frame(&ToWorker::Reply { id, result }), || abandoned.check());
         }));
         Ok(())
     }

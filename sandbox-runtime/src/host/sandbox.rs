@@ -173,7 +173,7 @@ impl Scope {
         Err(error)
     }
 
-    /// The handle for a template that this plugin renders.
+    /// The handle for a template that this plugin renders. It is the first of that handle's plugins.
     pub(crate) fn nested(&self, clock: Arc<Clock>, abandoned: &Cancel) -> Result<Sandbox, Error> {
         let sandbox = &self.sandbox;
         let depth = sandbox.parent.as_ref().map_or(1, |parent| parent.depth + 1);
@@ -187,8 +187,9 @@ impl Scope {
             clock
         };
         let others = sandbox.plugins.iter().filter(|other| other.id() != self.plugin.id());
-        let handle =
-            sandbox.with_plugins(others.chain([&self.plugin]).cloned()).with_cancel(abandoned);
+        let handle = sandbox
+            .with_plugins([&self.plugin].into_iter().chain(others).cloned())
+            .with_cancel(abandoned);
         Ok(Sandbox {
             parent: Some(Arc::new(Parent { grants: self.grants.clone(), depth, clock })),
             ..handle

@@ -31,6 +31,7 @@ pub(crate) struct Source {
     pub(crate) files: BTreeMap<String, String>,
     /// Whether the host has had its one notice about a missing permissions block.
     pub(crate) noticed: AtomicBool,
+    pub(crate) failed_discovery: AtomicBool,
     pub(crate) tag_names: OnceLock<BTreeSet<String>>,
 }
 
@@ -88,8 +89,14 @@ impl Plugin {
     }
 
     fn new(id: &str, manifest: Manifest, main: String, files: BTreeMap<String, String>) -> Self {
-        let source =
-            Source { manifest, main, files, noticed: false.into(), tag_names: OnceLock::new() };
+        let source = Source {
+            manifest,
+            main,
+            files,
+            noticed: false.into(),
+            failed_discovery: false.into(),
+            tag_names: OnceLock::new(),
+        };
         Self { id: id.into(), first_party: false, source: Arc::new(source) }
     }
 

@@ -22,8 +22,8 @@ use crate::{Error, Plugin, Sandbox};
 pub struct Resident {
     shared: Arc<Shared>,
     plugin: Mutex<Plugin>,
-    /// Locked for the whole of a reload, so that reloads take turns.
-    supervisor: Mutex<Option<Supervisor>>,
+    /// Locked for the whole of a reload, so that reloads take turns. All but the last are ending.
+    supervisors: Mutex<Vec<Supervisor>>,
 }
 
 /// What all versions of a resident plugin have in common.
@@ -79,7 +79,7 @@ impl Sandbox {
             bus: Bus::default(),
         });
         let resident =
-            Resident { shared, plugin: Mutex::new(plugin.clone()), supervisor: Mutex::new(None) };
+            Resident { shared, plugin: Mutex::new(plugin.clone()), supervisors: Mutex::default() };
         resident.reload(plugin).map(|()| resident)
     }
 }
@@ -99,7 +99,7 @@ impl Resident {
     ///
     /// If the new version fails or hangs, the old one serves on as if nothing had happened.
     pub fn reload(&self, plugin: &Plugin) -> Result<(), Error> {
-        let mut supervisor = lock(&self.supervisor);
+        let mut supervisors = lock(&self.supervisors);
         let old_listener = self.shared.bus.deliver_to(None);
         let swap = || *lock(&self.plugin) = plugin.clone();
         match Session::activate(&self.shared, plugin)
@@ -107,7 +107,9 @@ impl Resident {
         {
             Ok(new) => {
                 self.shared.bus.deliver_to(Some(new.bell()));
-                *supervisor = Some(new);
+                supervisors.last_mut().into_iter().for_each(Supervisor::retire);
+                supervisors.retain(|old| !old.has_ended());
+                supervisors.push(new);
                 Ok(())
             }
             Err(error) => {

@@ -5,7 +5,6 @@ use std::sync::{Arc, mpsc};
 use super::bus::Bell;
 use super::{PluginEvent, Shared};
 use crate::datum::Datum;
-use crate::handlers::parse_json;
 use crate::host::{Exchange, Role, Signal};
 use crate::protocol::ToWorker;
 use crate::{Error, Limit, Plugin};
@@ -85,7 +84,7 @@ impl Session {
 
     fn enter(&mut self, entry: &str, args: Vec<Datum>) -> Result<(), Error> {
         self.exchange.begin_entry();
-        self.exchange.send(&ToWorker::Enter { entry: entry.into(), args })?;
+        self.exchange.post(&ToWorker::Enter { entry: entry.into(), args })?;
         self.follow(true)
     }
 
@@ -120,10 +119,10 @@ impl Session {
             };
         }
         // Parsed twice, since what waits in the queue must be no larger than it is counted.
-        parse_json::<serde_json::Value>(&json).map_err(Error::Protocol)?;
+        crate::json::parse::<serde_json::Value>(&json).map_err(Error::Protocol)?;
         let shared = self.shared.clone();
         self.exchange.run_in_order(bytes, Limit::Events, move || {
-            let payload = serde_json::from_str(&json).unwrap_or_default();
+            let payload = crate::json::parse(&json).unwrap_or_default();
             (shared.on_event)(PluginEvent::Emitted { name, payload });
         })
     }

@@ -1,7 +1,7 @@
 //! The thread that keeps one version of a resident plugin running.
 
 use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::PluginEvent;
@@ -18,7 +18,8 @@ pub(super) struct Supervisor {
     bell: Arc<Bell>,
     /// The thread gets its session through this, and stops when it closes.
     running: Option<mpsc::Sender<Session>>,
-    thread: Option<JoinHandle<()>>,
+    /// Disconnects when the thread is done.
+    ended: mpsc::Receiver<()>,
 }
 
 impl Supervisor {
@@ -28,13 +29,29 @@ impl Supervisor {
         let (running, orders) = mpsc::channel();
         let (their_bell, thread) =
             (bell.clone(), thread::Builder::new().name("sandbox-resident".into()));
-        let thread = thread.spawn(move || supervise(&orders, &their_bell)).map_err(Error::Spawn)?;
+        let (alive, ended) = mpsc::channel();
+        let work = move || {
+            let _alive = alive;
+            supervise(&orders, &their_bell);
+        };
+        thread.spawn(work).map_err(Error::Spawn)?;
         swap();
         if let Err(error) = session.announce() {
             (session.shared.on_event)(PluginEvent::Failed { error, retry_in: None });
         }
         let _thread_is_waiting = running.send(session);
-        Ok(Self { bell, running: Some(running), thread: Some(thread) })
+        Ok(Self { bell, running: Some(running), ended })
+    }
+
+    /// Starts the deactivation, and waits only a little: a stuck version must not hold up the next.
+    pub(super) fn retire(&mut self) {
+        self.running = None;
+        self.bell.ring();
+        let _still_ending = self.ended.recv_timeout(FIRST_BACK_OFF);
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.ended.try_recv() == Err(mpsc::TryRecvError::Disconnected)
     }
 
     pub(super) fn bell(&self) -> Arc<Bell> {
@@ -44,9 +61,8 @@ impl Supervisor {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        self.running = None;
-        self.bell.ring();
-        let _a_panic_is_already_reported = self.thread.take().map(JoinHandle::join);
+        self.retire();
+        let _disconnected = self.ended.recv();
     }
 }
 

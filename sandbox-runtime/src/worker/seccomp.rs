@@ -31,14 +31,18 @@ const ALLOWED: &[libc::c_long] = &[
 
 pub(super) fn install() -> Result<(), seccompiler::Error> {
     let mut rules: BTreeMap<_, _> = ALLOWED.iter().map(|&call| (call, Vec::new())).collect();
-    let protection = 2;
-    let not_executable = SeccompCondition::new(
-        protection,
-        SeccompCmpArgLen::Dword,
-        SeccompCmpOp::MaskedEq(libc::PROT_EXEC as u64),
-        0,
-    )?;
-    rules.insert(libc::SYS_mmap, vec![SeccompRule::new(vec![not_executable])?]);
+    let without = |argument, bits: i32| {
+        SeccompCondition::new(
+            argument,
+            SeccompCmpArgLen::Dword,
+            SeccompCmpOp::MaskedEq(bits as u64),
+            0,
+        )
+    };
+    // The limit on data counts neither shared memory nor stacks.
+    let plain_memory =
+        vec![without(2, libc::PROT_EXEC)?, without(3, libc::MAP_SHARED | libc::MAP_GROWSDOWN)?];
+    rules.insert(libc::SYS_mmap, vec![SeccompRule::new(plain_memory)?]);
     let refuse = SeccompAction::Errno(libc::EPERM as u32);
     let filter = SeccompFilter::new(
         rules,

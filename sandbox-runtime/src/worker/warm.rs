@@ -43,6 +43,7 @@ impl Worker {
                 Step::Compile(id) => self.run("compile", vec![id.as_str().into()]),
                 Step::Load(id) => self.run("load", vec![id.as_str().into()]),
             }
+            self.run("seal", vec![]);
             self.bridge.muted.set(false);
             let failed =
                 self.bridge.outcome.take().is_some() || self.bridge.effects.get() != effects;
@@ -53,7 +54,6 @@ impl Worker {
             if failed || too_large {
                 self.engine.restore();
             } else {
-                self.run("seal", vec![]);
                 self.engine.save();
             }
         }

@@ -167,3 +167,15 @@ fn calls_past_the_pools_size_wait_their_turn() {
         assert!(calls.into_iter().all(|call| call.join().unwrap() == "true"));
     });
 }
+
+#[test]
+fn the_host_parses_a_bounded_number_of_values_for_one_call() {
+    let plugin = tag(
+        "const list = Array(60000).fill(0); await context.util.encode('x', 'hex', list); await context.util.encode('x', 'hex', list, list)",
+    );
+    let error = thrown(run(&sandbox(), &plugin));
+    assert_eq!(error.message, "too many values in one message: the limit is 100000");
+    assert!(
+        thrown(run(&sandbox(), &tag("throw new Error('é'.repeat(1e6))"))).message.len() < 70_000
+    );
+}

@@ -117,3 +117,15 @@ fn restored_and_new_engines_agree_on_generated_scripts() {
         assert_eq!(on(&restored), on(&with_libraries(&libraries).build()), "{script}");
     }
 }
+
+#[test]
+fn making_the_image_runs_no_replaced_method() {
+    let trap = "let value; const { push } = Array.prototype;
+        Array.prototype.push = function (...items) { value ??= Math.random(); return push.apply(this, items); };";
+    let plugin = plugin(
+        json!({}),
+        &[("index.js", &format!("{trap} {}", tag_source("[].push(1); return value")))],
+    );
+    let sandbox = sandbox();
+    assert_eq!((0..4).map(|_| run(&sandbox, &plugin).unwrap()).collect::<HashSet<_>>().len(), 4);
+}

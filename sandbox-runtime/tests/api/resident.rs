@@ -123,3 +123,19 @@ fn events_during_a_reload_are_held_for_the_new_version() {
     expect(&events, &["activated"]);
     expect(&events, &["up 2", "v2 1", "down 1", "deactivated"]);
 }
+
+#[test]
+fn large_events_cross_in_both_directions() {
+    let source = "exports.activate = ({ events }) => {
+        const flood = setInterval(() => events.emit('noise', 'x'.repeat(5e5)), 5);
+        events.on('last', () => { clearInterval(flood); events.emit('done', '😀'.slice(0, 1)); });
+    };";
+    let (resident, events) = start(&sandbox(), &script(source), Value::Null);
+    for name in ["big"; 20].into_iter().chain(["last"]) {
+        resident.emit(name, &"y".repeat(500_000).into()).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(3));
+    }
+    let others: Vec<_> =
+        events.iter().filter(|event| !event.starts_with("noise")).take(2).collect();
+    assert_eq!(others, ["activated", "done \"\u{fffd}\""]);
+}

@@ -84,3 +84,16 @@ fn a_broken_plugin_fails_only_the_tags_that_no_other_has() {
     assert_eq!(sandbox.render("{% t %}").unwrap(), "1");
     assert_eq!(thrown(sandbox.render("{% u %}")).name, "SyntaxError");
 }
+
+#[test]
+fn a_broken_plugin_is_not_loaded_again_for_every_tag() {
+    let (sandbox, log) = with_log(Sandbox::builder());
+    let sandbox = sandbox.with_plugins([
+        plugin(json!({}), &[("index.js", "console.log(); throw 1")]),
+        tag("return 1"),
+    ]);
+    for _ in 0..2 {
+        assert_eq!(sandbox.render("{% t %}{% t %}").unwrap(), "11");
+    }
+    assert_eq!(log.try_iter().count(), 1);
+}

@@ -58,3 +58,35 @@ fn plugins_are_added_edited_broken_and_removed() {
     drop(watcher);
     assert_eq!(events.try_iter().collect::<Vec<_>>(), ["down 4", "deactivated"]);
 }
+
+#[test]
+fn a_folder_that_comes_back_is_followed_again() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (root, target) = (scratch.path().join("root"), scratch.path().join("target"));
+    let make_plugin = |version| {
+        let draft = scratch.path().join("draft");
+        write(&draft, &[("package.json", "{}"), ("index.js", &versioned_source(version))]);
+        fs::rename(draft, &target).unwrap();
+    };
+    let make_root = || {
+        fs::create_dir(&root)
+            .and_then(|()| std::os::unix::fs::symlink(&target, root.join("a")))
+            .unwrap()
+    };
+    make_plugin(1);
+    make_root();
+    let (sink, events) = mpsc::channel();
+    let _watcher = sandbox()
+        .watch(&root, |_| Value::Null, move |_, event| drop(sink.send(describe(event))))
+        .unwrap();
+    expect(&events, &["activated", "up 1"]);
+
+    fs::remove_dir_all(&target).unwrap();
+    expect(&events, &["down 1", "deactivated"]);
+    make_plugin(2);
+    expect(&events, &["activated", "up 2"]);
+    fs::remove_dir_all(&root).unwrap();
+    expect(&events, &["down 2", "deactivated"]);
+    make_root();
+    expect(&events, &["activated", "up 2"]);
+}

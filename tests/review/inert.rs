@@ -11,7 +11,7 @@ const PIECES: [&str; 14] = [
     "\n  ",
     "\u{2028}",
     "\u{85}",
-    "\u{202e}",
+    "\u{202e}\u{2066}",
     "\x1b[2J",
     "\u{9b}2J",
     "::notice::x",
@@ -32,8 +32,7 @@ fn hostile() -> String {
 #[track_caller]
 fn assert_inert_in_a_log(outcome: &Outcome) {
     for line in outcome.stdout.split('\n').chain(outcome.stderr.split('\n')) {
-        let is_json = outcome.stdout.starts_with('{');
-        let acts = |c: char| c.is_control() || !is_json && "\u{2028}\u{202e}".contains(c);
+        let acts = |c: char| c.is_control() || "\u{2028}\u{202e}\u{2066}".contains(c);
         assert!(!line.contains(acts) && !line.contains("##["), "{line:?}");
         let is_ours = line.starts_with("::error file=registry.toml,");
         assert!(is_ours || !line.trim_start().starts_with("::"), "{line:?}");

@@ -7,7 +7,7 @@ use std::{env, fs};
 use serde_json::{Value, json};
 
 use super::table::Table;
-use super::{printable, result};
+use super::{acts_on_display, printable, result};
 use crate::problem::{Failure, Problem};
 use crate::{manifest, project};
 
@@ -87,7 +87,7 @@ impl Report {
 pub fn inert_json(value: &Value) -> String {
     let mut text = String::new();
     for c in format!("{value:#}").chars() {
-        if c != '\n' && c.is_control() {
+        if c != '\n' && acts_on_display(c) {
             text += &format!("\\u{:04x}", u32::from(c));
         } else {
             text.push(c);

@@ -56,8 +56,7 @@ fn labelled(label: &str, color: AnsiColor, text: &str) {
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if reorders || (c.is_control() && c != '\t') {
+        if acts_on_display(c) && c != '\t' {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);
@@ -65,6 +64,10 @@ pub fn printable(text: &str) -> String {
     }
     // GitHub's runner obeys this older form of command anywhere in a line.
     shown.replace("##[", "##\\[")
+}
+
+fn acts_on_display(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A size for people, such as `12.3 KiB`.

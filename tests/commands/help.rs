@@ -80,6 +80,21 @@ fn completions_know_the_flags() {
 }
 
 #[test]
+fn bash_completes_cargo_vendored_and_leaves_the_rest_to_cargo() {
+    let script = Project::empty().run("completions bash").ok().stdout;
+    let complete = |command: &str, word: &str| {
+        let session = format!(
+            "_cargo() {{ COMPREPLY=(from-cargo); }}\n{script}\n\
+             COMP_WORDS=(cargo {command} {word}); COMP_CWORD=2\n\
+             _cargo_or_vendored cargo {word} {command}; echo $COMPREPLY"
+        );
+        Outcome::of(std::process::Command::new("bash").args(["-c", &session])).ok().stdout
+    };
+    assert_eq!(complete("vendored", "gua"), "guardrail\n");
+    assert_eq!(complete("build", "--re"), "from-cargo\n");
+}
+
+#[test]
 fn colour_follows_the_terminal_and_no_color() {
     let project = Project::empty();
     let mut command = project.command("regen");

@@ -1,7 +1,8 @@
 use serde_json::Value;
 
 use super::two_libraries;
-use crate::support::project::Project;
+use crate::support::project::{Outcome, Project};
+use crate::support::registry::Registry;
 
 #[test]
 fn init_needs_an_app_and_overwrites_nothing() {
@@ -84,4 +85,34 @@ fn remove_undoes_add_and_keeps_what_a_person_wrote() {
     project.refuses("remove left", 2);
     project.run("remove right").ok();
     project.run("check").ok();
+}
+
+#[test]
+fn the_registry_may_be_named_in_the_apps_folder_or_its_workspace() {
+    let project = Project::empty();
+    project.publish_plain(&["left@1.0.0"]);
+    project.set_app(&["left@1.0.0"]);
+    project.edit("app/package.json", "{", r#"{"workspaces": ["web"], "#);
+    project.edit("app/package-lock.json", r#""packages":{"#, r#""packages":{"web": {}, "#);
+    project.write("app/web/package.json", "{}");
+    project.run("init --app app/web").ok();
+    project.run("add left").ok();
+
+    let other = Registry::start();
+    other.publish("left", "7.0.0", &[], Value::Null);
+    // The user's file has the last place, so no case falls through to npm's default.
+    project.write("../.npmrc", format!("registry={}", project.registry.url()));
+    let sees_other = || {
+        let mut status = project.command("status");
+        Outcome::of(status.env_remove("NPM_CONFIG_REGISTRY")).ok().stdout.contains("7.0.0")
+    };
+    assert!(!sees_other());
+    for (file, registry, is_other) in [
+        ("app/.npmrc", &other, true),
+        ("app/web/.npmrc", &project.registry, false),
+        (".npmrc", &other, true),
+    ] {
+        project.write(file, format!("registry={}", registry.url()));
+        assert_eq!(sees_other(), is_other, "{file}");
+    }
 }

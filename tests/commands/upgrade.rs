@@ -94,3 +94,40 @@ fn status_shows_how_far_each_pin_can_move() {
     project.registry.fail("right", usize::MAX, Fault::Status(503));
     project.refuses("status", 2).prints(&["?"]);
 }
+
+#[test]
+fn a_pin_edited_to_lead_the_app_does_not_ride_along_with_another_change() {
+    let project = two_libraries();
+    project.publish_plain(&["own@1.0.0", "stray@1.0.0"]);
+    project.edit("registry.toml", "\"1.0.0\"", "\"3.0.0\"");
+    let stray = "\n[libraries.stray]\nversion = \"1.0.0\"\n";
+    project.write("registry.toml", project.read("registry.toml") + stray);
+    for command in ["upgrade right", "add own --sandbox-only why", "remove own"] {
+        project.delete("vendored/dist");
+        project.run(command).ok().says(&["warning: left 3.0.0 is ahead", "no version of stray"]);
+        assert_eq!(project.packages("left"), ["left@1.0.0", "pad@1.0.0"]);
+        assert!(!project.lock().libraries.contains_key("stray"));
+        assert!(project.read("registry.toml").contains("\"3.0.0\""));
+    }
+    project.run("remove stray").ok();
+    project.run("upgrade left").ok();
+    project.run("check").ok();
+}
+
+#[test]
+fn bytes_that_the_app_disagrees_with_do_not_ride_along_either() {
+    let project = two_libraries();
+    let hash = cargo_vendored::npm::Integrity::of(b"other bytes");
+    let entry = r#""node_modules/left":{"#;
+    project.edit("app/package-lock.json", entry, &format!(r#"{entry}"integrity":"{hash}","#));
+    project.edit("registry.toml", "\"1.0.0\"", "\"2.0.0\"");
+    project.refuses("upgrade right", 1).says(&["left@2.0.0 with a different integrity hash"]);
+}
+
+#[test]
+fn build_metadata_stays_out_of_the_pin() {
+    let project = two_libraries();
+    project.run("upgrade right@2.0.0+build.7").ok();
+    assert_eq!(project.packages("right"), ["right@2.0.0"]);
+    assert!(!project.read("registry.toml").contains("build.7"));
+}

@@ -175,3 +175,15 @@ fn commands_at_once_take_turns() {
     let lock = project.read(LOCK);
     assert!(["left@2.0.0", "right@2.0.0", "own@1.0.0"].iter().all(|id| lock.contains(id)));
 }
+
+#[test]
+fn the_next_build_deletes_only_abandoned_scratch_folders() {
+    let project = two_libraries();
+    let marked = |name: &str| format!("../cargo-vendored-{name}/.cargo-vendored-scratch");
+    let files = [marked("abandoned"), marked("busy"), "../cargo-vendored-notes/mine".into()];
+    files.iter().for_each(|path| project.write(path, ""));
+    let busy = std::fs::File::open(project.root.join("../cargo-vendored-busy")).unwrap();
+    busy.lock().unwrap();
+    project.run("regen").ok();
+    assert_eq!(files.map(|path| project.root.join(path).exists()), [false, true, true]);
+}

@@ -137,3 +137,28 @@ fn random_trees_resolve_as_each_package_asks() {
     }
     project.run("check --offline").ok();
 }
+
+#[test]
+fn bundle_dependencies_come_from_the_tarball_and_bring_their_licences() {
+    let project = Project::new(&["outer@1.0.0"]);
+    let inner = |name, license| json!({"name": name, "version": "1.0.0", "license": license});
+    let [used, unused] =
+        [inner("@in/used", "GPL-3.0-only"), inner("unused", "SSPL-1.0")].map(|it| it.to_string());
+    let files = [
+        ("index.js", "exports.inner = require('@in/used');"),
+        ("node_modules/@in/used/package.json", &used),
+        ("node_modules/@in/used/index.js", "module.exports = 'patched';"),
+        ("node_modules/@in/used/COPYING", "The inner terms."),
+        ("node_modules/unused/package.json", &unused),
+    ];
+    let dependencies = json!({"@in/used": "1", "unused": "1"});
+    let manifest =
+        json!({"license": "MIT", "dependencies": dependencies, "bundleDependencies": true});
+    project.registry.publish("outer", "1.0.0", &files, manifest);
+    project.set_suite("outer", "assert.strictEqual(require('outer').inner, 'patched');");
+
+    project.refuses("add outer", 1).says(&["the licence MIT AND GPL-3.0-only, which"]);
+    project.run("add outer --license GPL-3.0-only").ok();
+    assert!(project.read("vendored/dist/outer.NOTICES.txt").contains("The inner terms."));
+    project.run("check --offline").ok();
+}

@@ -32,6 +32,11 @@ impl FromStr for Target {
         if spec.is_some_and(|spec| spec.trim().is_empty()) {
             return Err("expected a version, a range or a tag after the `@`".into());
         }
+        // Build metadata names no other release, so it must not end up in a pin.
+        let spec = spec.map(|spec| match spec.split_once('+') {
+            Some((exact, _)) if Version::parse(spec).is_ok() => exact,
+            _ => spec,
+        });
         Ok(Self { name: name.to_owned(), spec: spec.map(str::to_owned) })
     }
 }

@@ -1,10 +1,10 @@
 //! `add`: vendor one more library.
 
-use super::{Network, blocking, open_for_edit};
+use super::{Network, obstacles, open_for_edit};
 use crate::guardrail::Guardrail;
 use crate::manifest::NewLibrary;
 use crate::output;
-use crate::pipeline::{self, Build, Options, Pipeline, Suites};
+use crate::pipeline::{self, Build, Options, Pipeline};
 use crate::problem::{Failure, Problem};
 use crate::project::{Access, paths};
 use crate::target::Target;
@@ -92,17 +92,9 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<Build, Failure> {
     Failure::unless_empty(
         pins.into_iter().filter(|problem| problem.library.as_ref() == Some(name)).collect(),
     )?;
-    let options = Options {
-        targets: [name.clone()].into(),
-        reuse: true,
-        suites: Suites::Affected,
-        adopt: Some(name.clone()),
-        ..Options::default()
-    };
+    let options = Options { adopt: Some(name.clone()), ..Options::changing([name.clone()]) };
     let build = pipeline.build(&manifest, &options)?;
-    Failure::unless_empty(
-        [blocking(&build.guardrail.problems, &options.targets), build.problems.clone()].concat(),
-    )?;
+    Failure::unless_empty(obstacles(pipeline, &build, &options.targets))?;
     Ok(build)
 }
 

@@ -33,7 +33,8 @@ fn audit(format: Format) -> Result<Report, Failure> {
     let project = Project::open(Access::Peek)?;
     let lock = review::current_lock(&project)?;
     let today = Timestamp::now().to_zoned_datetime(TimeZone::UTC).date();
-    let (app, client) = (project.app()?, project.client(false)?);
+    let app = project.app()?;
+    let client = project.client(&app, false)?;
     let audit = Audit::run(&project.manifest, &lock, &app, &client, today)?;
     if audit.findings.is_empty() && format != Format::Json {
         output::result(format!("No known advisories (packages checked: {})", audit.packages));

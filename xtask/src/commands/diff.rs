@@ -2,10 +2,10 @@
 
 use nodejs_semver::Version;
 
-use super::{Network, blocking, open_for_edit};
+use super::{Network, obstacles, open_for_edit};
 use crate::manifest::Library;
 use crate::output;
-use crate::pipeline::{Dependencies, Options, Pipeline, Suites};
+use crate::pipeline::{Dependencies, Options, Pipeline};
 use crate::problem::{Failure, Problem};
 use crate::project::Access;
 use crate::review::{Format, Review};
@@ -41,15 +41,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let library = manifest.library(&args.target.name)?;
     let version = choose(&pipeline, &args.target, library).map_err(|why| why.about(library))?;
     let options = Options {
-        targets: [library.name.clone()].into(),
         dependencies: if args.deps { Dependencies::Fresh } else { Dependencies::Mend },
-        reuse: true,
-        suites: Suites::Affected,
-        ..Options::default()
+        ..Options::changing([library.name.clone()])
     };
     let build = pipeline.build(&manifest.with_pin(&library.name, &version)?, &options)?;
-    let mut problems = blocking(&build.guardrail.problems, &options.targets);
-    problems.extend_from_slice(&build.problems);
+    let problems = obstacles(&pipeline, &build, &options.targets);
     let review = Review::with_sources(&pipeline, &build, &options.targets, &problems)?;
     output::result(review.render(args.format));
     problems.iter().for_each(output::warning);

@@ -17,7 +17,7 @@ pub mod upgrade;
 use std::collections::BTreeSet;
 
 use crate::output;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Build, Pipeline};
 use crate::problem::Problem;
 use crate::project::Access;
 
@@ -34,6 +34,21 @@ fn open_for_edit(access: Access, network: &Network) -> Result<Pipeline, Problem>
     let pipeline = Pipeline::open(access, network.offline)?;
     pipeline.require_same_engine()?;
     pipeline.locked.conflict().map_or(Ok(pipeline), Err)
+}
+
+/// What stops a change to `targets`.
+fn obstacles(pipeline: &Pipeline, build: &Build, targets: &BTreeSet<String>) -> Vec<Problem> {
+    [violations(pipeline, build, targets), build.problems.clone()].concat()
+}
+
+/// The guardrail's problems with `targets`, and with any library that the build gives other tarballs.
+fn violations(pipeline: &Pipeline, build: &Build, targets: &BTreeSet<String>) -> Vec<Problem> {
+    let before = &pipeline.locked.lock.libraries;
+    let moved = build.lock.libraries.iter().filter(|(name, now)| {
+        before.get(*name).is_none_or(|before| before.packages_sha256 != now.packages_sha256)
+    });
+    let concerned = moved.map(|(name, _)| name).chain(targets).cloned().collect();
+    blocking(&build.guardrail.problems, &concerned)
 }
 
 /// The problems that concern `libraries`. The others become warnings: mending one library must not

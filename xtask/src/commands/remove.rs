@@ -1,8 +1,8 @@
 //! `remove`: drop a library.
 
-use super::{Network, blocking, open_for_edit};
+use super::{Network, blocking, open_for_edit, violations};
 use crate::output;
-use crate::pipeline::{Options, Suites, suite};
+use crate::pipeline::{Options, suite};
 use crate::problem::{Failure, Problem};
 use crate::project::transaction::Change;
 use crate::project::{Access, paths};
@@ -37,16 +37,13 @@ pub fn run(Args { name, network }: Args) -> Result<(), Failure> {
         return Err(problem.hint(format!("remove {dependents} first")).into());
     }
 
-    let build = pipeline.build(
-        &manifest,
-        &Options { reuse: true, suites: Suites::Affected, ..Options::default() },
-    )?;
+    let options = Options::changing([]);
+    let build = pipeline.build(&manifest, &options)?;
     let changed = build.lock.libraries.iter().filter(|(name, now)| before.get(*name) != Some(now));
     let changed = changed.map(|(name, _)| name.clone()).collect();
-    Failure::unless_empty(blocking(
-        build.guardrail.problems.iter().chain(&build.problems),
-        &changed,
-    ))?;
+    let mut problems = violations(&pipeline, &build, &options.targets);
+    problems.extend(blocking(&build.problems, &changed));
+    Failure::unless_empty(problems)?;
 
     let mut changes = build.changes(&pipeline)?;
     let starter = Snapshot::read(project, &name).map(|snapshot| suite::starter(&snapshot));

@@ -17,13 +17,11 @@ pub struct Args {}
 /// Asks the registry for each library's versions. Violations are warnings here.
 pub fn run(Args {}: Args) -> Result<(), Failure> {
     let project = Project::open(Access::Peek)?;
-    let client = project.client(false)?;
+    let app = project.app()?;
+    let client = project.client(&app, false)?;
     let locked = project.lock_file()?;
-    let guardrail = Guardrail::check(
-        &project.manifest,
-        &project.app()?,
-        locked.as_ref().map(|file| &file.lock),
-    );
+    let guardrail =
+        Guardrail::check(&project.manifest, &app, locked.as_ref().map(|file| &file.lock));
     let packuments = parallel::map(&guardrail.libraries, |pin| {
         client.packument(&pin.name).map_err(Problem::from)
     });

@@ -1,8 +1,8 @@
 //! `upgrade`: move pins, once everything holds for the new versions.
 
-use super::{Network, blocking, open_for_edit};
+use super::{Network, obstacles, open_for_edit};
 use crate::manifest::Manifest;
-use crate::pipeline::{Dependencies, Options, Pipeline, Suites};
+use crate::pipeline::{Dependencies, Options, Pipeline};
 use crate::problem::{Failure, Problem};
 use crate::project::Access;
 use crate::review::{Format, Review};
@@ -53,16 +53,12 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
     }
     let manifest = propose(&pipeline, &args)?;
     let options = Options {
-        targets: args.targets.into_iter().map(|target| target.name).collect(),
         dependencies: if args.deps { Dependencies::Fresh } else { Dependencies::Mend },
-        reuse: true,
-        suites: Suites::Affected,
         accept: args.accept,
-        adopt: None,
+        ..Options::changing(args.targets.into_iter().map(|target| target.name))
     };
     let build = pipeline.build(&manifest, &options)?;
-    let problems =
-        [blocking(&build.guardrail.problems, &options.targets), build.problems.clone()].concat();
+    let problems = obstacles(&pipeline, &build, &options.targets);
     let review = Review::new(&pipeline, &build, &options.targets, &problems)?;
     if problems.is_empty() && !args.dry_run {
         build.commit(&pipeline)?;

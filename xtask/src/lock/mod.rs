@@ -100,7 +100,7 @@ pub struct Library {
 pub struct Package {
     /// Of the tarball.
     pub integrity: Integrity,
-    /// As its package.json declares it.
+    /// As its package.json declares it, joined with those of the packages inside it that are bundled.
     pub license: Option<String>,
     /// Whether any of its code reaches the bundle.
     pub bundled: bool,

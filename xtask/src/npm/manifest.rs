@@ -33,7 +33,7 @@ pub struct PackageJson {
 }
 
 impl PackageJson {
-    pub(super) fn parse(bytes: &[u8], has_binding_gyp: bool) -> Result<Self, ArchiveError> {
+    pub(crate) fn parse(bytes: &[u8], has_binding_gyp: bool) -> Result<Self, ArchiveError> {
         let text = String::from_utf8_lossy(bytes);
         let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| ArchiveError::Manifest(error.to_string()))?;

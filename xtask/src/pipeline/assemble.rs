@@ -113,9 +113,12 @@ impl Assembly<'_> {
         let check =
             |library: &Library| match (self.trees.get(&library.name), self.done.get(&library.name))
             {
-                (Some(tree), _) => {
-                    policy::peer_ranges(manifest, library, &tree.peers, &tree.to_lock(|_| false))
-                }
+                (Some(tree), _) => policy::peer_ranges(
+                    manifest,
+                    library,
+                    &tree.peers,
+                    &tree.to_lock(&BTreeMap::new()),
+                ),
                 (None, Some(Compiled { locked, .. })) => {
                     policy::peer_ranges(manifest, library, &locked.peers, &locked.packages)
                 }

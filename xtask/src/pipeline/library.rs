@@ -58,7 +58,7 @@ impl Compiled {
                 .hint("check `modules`, and that any entry.js requires the package"));
         }
         let bytecode = compile(library, &bundle)?;
-        let packages = tree.to_lock(|id| bundle.inputs.contains_key(id));
+        let packages = tree.to_lock(&bundle.inputs);
         let from_peer =
             |specifier: &String| tree.peers.iter().any(|peer| names::is_within(specifier, peer));
         let own = |name: &str| format!("{}/{name}", paths::folder(&library.name));

@@ -16,6 +16,7 @@ mod outcome;
 mod resolve;
 mod reuse;
 mod scope;
+mod scratch;
 mod store;
 pub mod suite;
 mod tree;
@@ -67,6 +68,21 @@ pub struct Options {
     pub accept: Vec<String>,
     /// A library being added: all that it uses is accepted, and it gets a suite if it has none.
     pub adopt: Option<String>,
+    /// Leave as the lock has it any other library whose pin breaks the guardrail.
+    pub hold_violations: bool,
+}
+
+impl Options {
+    /// For a command that changes `targets`, and spends as little as it can on other libraries.
+    pub fn changing(targets: impl IntoIterator<Item = String>) -> Self {
+        Self {
+            targets: targets.into_iter().collect(),
+            reuse: true,
+            suites: Suites::Affected,
+            hold_violations: true,
+            ..Self::default()
+        }
+    }
 }
 
 /// How far locked dependency versions may move.
@@ -107,7 +123,8 @@ impl Pipeline {
 
     /// A pipeline that holds `project` to `locked`.
     pub fn new(project: Project, locked: LockFile, offline: bool) -> Result<Self, Problem> {
-        Ok(Self { app: project.app()?, client: project.client(offline)?, project, locked })
+        let app = project.app()?;
+        Ok(Self { client: project.client(&app, offline)?, app, project, locked })
     }
 
     /// Fails if this tool's engine is not the lock's: teammates must not undo each other's bytecode.
@@ -127,7 +144,8 @@ impl Pipeline {
     /// Builds `manifest`, which may be a proposal that is not on disk. It fails only where no
     /// bytecode can be made; broken policy, guardrail and suites are problems in the [`Build`].
     pub fn build(&self, manifest: &Manifest, options: &Options) -> Result<Build, Failure> {
-        let job = Job::new(self, manifest, options);
+        let buildable = self.buildable(manifest, options);
+        let job = Job::new(self, &buildable, options);
         let assembled = assemble::libraries(&job)?;
         let (mut locked, mut origins, mut bytecodes) = (BTreeMap::new(), Vec::new(), Vec::new());
         for (name, compiled) in assembled.libraries {
@@ -157,6 +175,24 @@ impl Pipeline {
         }
         let guardrail = Guardrail::check(&manifest, &self.app, Some(&lock));
         Ok(Build { manifest, lock, registry, libraries, guardrail, problems })
+    }
+
+    /// Another library's violation blocks nothing, so a pin edited by hand must not ride along.
+    fn buildable(&self, manifest: &Manifest, options: &Options) -> Manifest {
+        let mut buildable = manifest.clone();
+        if !options.hold_violations {
+            return buildable;
+        }
+        let violations = Guardrail::check(manifest, &self.app, None).problems;
+        let violators: BTreeSet<_> = violations.into_iter().filter_map(|it| it.library).collect();
+        buildable.libraries.retain(|name, library| {
+            if !violators.contains(name) || options.targets.contains(name) {
+                return true;
+            }
+            let locked = self.locked.lock.libraries.get(name);
+            locked.inspect(|locked| library.version = locked.version.clone()).is_some()
+        });
+        buildable
     }
 }
 

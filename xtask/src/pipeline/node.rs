@@ -2,10 +2,11 @@
 //! the libraries' own. Nothing is sandboxed here.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
-
-use xshell::{Shell, cmd};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use super::suite::{self, Tests};
 use super::tree::Tree;
@@ -14,6 +15,9 @@ use super::{Job, Options, Pipeline};
 use crate::parallel;
 use crate::problem::{Failure, Problem};
 use crate::project::paths;
+
+/// Node's own `--test-timeout` cannot stop a loop in the process that it runs in.
+const DEADLINE: Duration = Duration::from_secs(30);
 
 /// Runs these libraries' suites.
 pub fn run(
@@ -64,19 +68,21 @@ fn install(job: &Job) -> Result<Workspace, Failure> {
 }
 
 fn run_one(folder: &Path, library: &str) -> Result<(Tests, Option<Problem>), Problem> {
-    let unable = |error| {
+    let file = paths::suite(library);
+    let log = folder.join(format!("{file}.log"));
+    let status = node(folder, &file, &log).map_err(|error| {
         Problem::unable("node", format!("could not run Node: {error}"))
             .hint("install Node 20.19 or later, or leave out `--node`")
+    })?;
+    let Some(status) = status else {
+        let message = format!("{file} did not finish in Node within {DEADLINE:?}");
+        let problem = Problem::refused("suite", message).hint(suite::ENDLESS);
+        return Ok((Tests::default(), Some(problem)));
     };
-    let shell = Shell::new().map_err(unable)?;
-    shell.change_dir(folder);
-    let file = paths::suite(library);
-    let output = cmd!(shell, "node --test-reporter=tap {file}")
-        .quiet()
-        .ignore_status()
-        .output()
-        .map_err(unable)?;
-    let report = String::from_utf8_lossy(&output.stdout);
+    let [report, errors] = [log.clone(), log.with_extension("err")]
+        .map(|path| fs::read(&path).map_err(|error| Problem::io("read", &path, error)));
+    let (report, errors) = (report?, errors?);
+    let report = String::from_utf8_lossy(&report);
     let count = |label: &str| {
         let mut lines = report.lines().rev();
         lines
@@ -88,15 +94,32 @@ fn run_one(folder: &Path, library: &str) -> Result<(Tests, Option<Problem>), Pro
         failed: count("fail") + count("cancelled"),
         skipped: count("skipped") + count("todo"),
     };
-    if output.status.success() {
+    if status.success() {
         return Ok((tests, tests.emptiness(library)));
     }
-    let message = format!(
-        "{file} failed in Node\n{}{}",
-        failures(&report),
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let message =
+        format!("{file} failed in Node\n{}{}", failures(&report), String::from_utf8_lossy(&errors));
     Ok((tests, Some(Problem::refused("suite", message))))
+}
+
+/// Runs a suite, with its output in `log` and its errors beside that. `None` if it had to be killed.
+fn node(folder: &Path, file: &str, log: &Path) -> io::Result<Option<ExitStatus>> {
+    let mut child = Command::new("node")
+        .args(["--test-reporter=tap", file])
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(File::create(log)?)
+        .stderr(File::create(log.with_extension("err"))?)
+        .spawn()?;
+    let started = Instant::now();
+    while started.elapsed() < DEADLINE {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    child.kill()?;
+    child.wait().map(|_| None)
 }
 
 /// The `not ok` blocks of a TAP report, without Node's own stack frames.

@@ -1,10 +1,10 @@
-//! The licence texts that must travel with a bundle.
+//! The licences of a bundle's code, and the texts that must travel with it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::lock::PackageId;
-use crate::npm::Package;
+use crate::npm::{Package, PackageJson};
 use crate::project::text;
 
 /// The notices of each package that has files in `inputs`.
@@ -15,7 +15,7 @@ pub fn of(
 ) -> String {
     let mut notices = format!("Third-party notices for the bundle of {library}\n");
     for (id, package) in packages.iter().filter(|(id, _)| inputs.contains_key(id)) {
-        let license = package.manifest.license.as_deref().unwrap_or("no licence declared");
+        let license = license(package, inputs.get(id)).unwrap_or("no licence declared".into());
         notices += &format!("\n{}\n{id} ({license})\n", "=".repeat(80));
         let mut files = package.files.iter().filter(|(path, _)| is_notice(path)).peekable();
         if files.peek().is_none() {
@@ -28,6 +28,26 @@ pub fn of(
         }
     }
     notices
+}
+
+/// The package's licence, and with it those of the `bundleDependencies` that `inputs` come from.
+pub fn license(package: &Package, inputs: Option<&BTreeSet<String>>) -> Option<String> {
+    let own = package.manifest.license.clone()?;
+    let embedded = inputs.into_iter().flatten().filter_map(|path| {
+        let (parent, within) = path.rsplit_once("node_modules/")?;
+        let depth = if within.starts_with('@') { 2 } else { 1 };
+        let name = within.split('/').take(depth).collect::<Vec<_>>().join("/");
+        Some(format!("{parent}node_modules/{name}/package.json"))
+    });
+    let declared = embedded.collect::<BTreeSet<_>>().into_iter().filter_map(|path| {
+        PackageJson::parse(&package.files.get(&path)?.bytes, false).ok()?.license
+    });
+    let others: BTreeSet<String> = declared.filter(|license| *license != own).collect();
+    if others.is_empty() {
+        return Some(own);
+    }
+    let grouped = |terms: String| if terms.contains(' ') { format!("({terms})") } else { terms };
+    Some([own].into_iter().chain(others).map(grouped).collect::<Vec<_>>().join(" AND "))
 }
 
 /// Older packages keep their terms at the end of the README, under a heading.

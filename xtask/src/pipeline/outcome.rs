@@ -92,11 +92,11 @@ impl Build {
     pub fn table(&self, shown: impl Fn(&Built) -> bool) -> Table {
         let mut table = Table::new(&["library", "pinned", "app", "size", "hash", "tests"]);
         for pin in &self.guardrail.libraries {
-            let (built, locked) = (&self.libraries[&pin.name], &self.lock.libraries[&pin.name]);
-            if shown(built) {
+            if let Some(built) = self.libraries.get(&pin.name).filter(|built| shown(built)) {
+                let locked = &self.lock.libraries[&pin.name];
                 table.row([
                     pin.name.clone(),
-                    pin.pinned.to_string(),
+                    locked.version.to_string(),
                     pin.app.as_ref().map_or(pin.status.to_string(), ToString::to_string),
                     output::size(built.snapshot.size.bundle),
                     locked.bundle_sha256.chars().take(12).collect(),

@@ -66,6 +66,8 @@ fn matching_snapshot(
     let (project, name) = (&job.pipeline.project, &built.name);
     let snapshot = Snapshot::read(project, name)?;
     let matches = built.version == locked.version.to_string()
+        && built.modules == locked.modules
+        && built.dynamic_code == locked.dynamic_code
         && snapshot.version == locked.version
         && project.size_of(&paths::bundle(name)) == Some(snapshot.size.bundle)
         && project.size_of(&paths::notices(name)).is_some();

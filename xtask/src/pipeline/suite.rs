@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use sandbox_runtime::{Sandbox, TestFailure};
+use sandbox_runtime::{Error, Sandbox, TestFailure};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::problem::Problem;
 use crate::project::paths;
 use crate::snapshot::Snapshot;
+
+/// The cure for a suite that ran out of time.
+pub(super) const ENDLESS: &str = "look for an endless loop, or a promise or timer that never ends";
 
 /// How many of a suite's tests ended which way.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -30,6 +33,7 @@ pub fn run(sandbox: &Sandbox, library: &str, source: Option<&str>) -> (Tests, Ve
                 "suite",
                 format!("the suite {file} failed to run: {}", super::describe::explain(&error)),
             )
+            .maybe_hint(matches!(error, Error::Timeout { .. }).then(|| ENDLESS.into()))
         })
     });
     let results = match results {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Job;
 use super::resolve::{Request, Resolver};
 use super::store::Fetched;
+use super::{Job, notices};
 use crate::lock::{self, Edge, PackageId};
 use crate::manifest::Library;
 use crate::parallel;
@@ -83,6 +83,7 @@ impl Tree {
         let overrides = &job.manifest.libraries[&self.root.name].overrides;
         for (alias, spec) in wanted {
             let spec = overrides.get(alias).unwrap_or(spec);
+            // One of `bundleDependencies`: the tarball's own copy is the one that Node would load.
             if package.files.contains_key(&format!("node_modules/{alias}/package.json")) {
                 continue;
             }
@@ -121,17 +122,17 @@ impl Tree {
         optional.filter(|name| !held(name)).chain(&self.peers).map(String::as_str).collect()
     }
 
-    /// The tree as the lock records it.
+    /// The tree as the lock records it, given the files of each package that reach the bundle.
     pub fn to_lock(
         &self,
-        bundled: impl Fn(&PackageId) -> bool,
+        inputs: &BTreeMap<PackageId, BTreeSet<String>>,
     ) -> BTreeMap<PackageId, lock::Package> {
         let entry = |(id, node): (&PackageId, &Node)| {
             let manifest = &node.fetched.package.manifest;
             let package = lock::Package {
                 integrity: node.fetched.integrity.clone(),
-                license: manifest.license.clone(),
-                bundled: bundled(id),
+                license: notices::license(&node.fetched.package, inputs.get(id)),
+                bundled: inputs.contains_key(id),
                 install_scripts: manifest.install_scripts.clone(),
                 dependencies: node.dependencies.clone(),
                 peer_dependencies: manifest.peer_dependencies.clone(),

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
+use super::scratch::Scratch;
 use super::tree::Tree;
 use crate::lock::PackageId;
 use crate::problem::Problem;
@@ -15,7 +14,7 @@ const MAX_COPIES: usize = 10_000;
 
 /// Deleted when dropped.
 pub struct Workspace {
-    folder: TempDir,
+    folder: Scratch,
     created: BTreeSet<PathBuf>,
 }
 
@@ -24,10 +23,7 @@ pub type Layout = BTreeMap<String, PackageId>;
 
 impl Workspace {
     pub fn new() -> Result<Self, Problem> {
-        let folder = TempDir::with_prefix("cargo-vendored-");
-        let folder =
-            folder.map_err(|error| Problem::io("write in", &std::env::temp_dir(), error))?;
-        let mut workspace = Self { folder, created: BTreeSet::new() };
+        let mut workspace = Self { folder: Scratch::new()?, created: BTreeSet::new() };
         // Keeps any package.json further up from deciding how files here are read.
         workspace.write("package.json", r#"{"browser": {}}"#)?;
         Ok(workspace)

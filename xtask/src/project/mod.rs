@@ -71,13 +71,19 @@ impl Project {
         app.map_err(|error| Problem::from(error).at(self.manifest.app_line))
     }
 
-    /// A registry client with this project's `.npmrc` and cache.
-    pub fn client(&self, offline: bool) -> Result<npm::Client, Problem> {
+    /// A registry client with this project's cache. It reads `.npmrc` here, then in the app's
+    /// folder, then at the root of the app's workspace.
+    pub fn client(&self, app: &App, offline: bool) -> Result<npm::Client, Problem> {
         let cache = match &self.manifest.cache_path {
             Some(path) => self.root.join(path),
             None => npm::default_cache_dir(),
         };
-        Ok(npm::Client::new(&self.root, cache, offline)?)
+        let client = npm::Client::new(&self.root, cache, offline)?
+            .with_npmrc_in(self.root.join(&self.manifest.app_path));
+        Ok(match app.lockfile().and_then(Path::parent) {
+            Some(workspace) => client.with_npmrc_in(workspace),
+            None => client,
+        })
     }
 
     /// The clean text of a file, by its path from the root.

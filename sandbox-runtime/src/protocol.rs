@@ -98,6 +98,8 @@ pub(crate) enum Reach {
 
 const HEADER: usize = size_of::<u32>();
 const READ_AHEAD: usize = 8 << 10;
+/// A buffer up to this size is kept, since fresh memory costs more than the copy into it.
+const KEPT: usize = 2 << 20;
 
 pub(crate) fn frame(message: &impl Serialize) -> Vec<u8> {
     let mut start = Vec::with_capacity(256);
@@ -147,7 +149,7 @@ impl Inbox {
         };
         let message = postcard::from_bytes(body).map_err(FrameError::Malformed)?;
         self.start += HEADER + length;
-        if self.is_empty() && self.buffer.len() > READ_AHEAD {
+        if self.is_empty() && self.buffer.len() > KEPT {
             *self = Self::new(self.limit);
         }
         Ok(Some(message))

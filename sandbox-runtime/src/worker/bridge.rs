@@ -58,7 +58,9 @@ const FUNCTIONS: &[(&str, &str, Function)] = &[
     ("bridge", "finish", |bridge, mut args| {
         bridge.settle(Ok(args.0.pop().unwrap_or(Datum::Undefined)))
     }),
-    ("bridge", "fail", |bridge, args| bridge.settle(Err(Failure::Threw(script_error(&args))))),
+    ("bridge", "fail", |bridge, args| {
+        bridge.settle(Err(Failure::Threw(script_error(&args, &bridge.setup))))
+    }),
     ("bridge", "notFound", |bridge, args| {
         bridge.settle(Err(Failure::NotFound(args.text(0)?.into())))
     }),
@@ -257,11 +259,11 @@ impl Bridge {
     }
 }
 
-fn script_error(args: &Args) -> ScriptError {
+fn script_error(args: &Args, setup: &Setup) -> ScriptError {
     let text = |index| args.text(index).ok().map(str::to_owned);
     let own_frame = |frame: &&str| !frame.contains("sandbox:") && !frame.ends_with("(native)");
-    let stack =
-        args.text(2).unwrap_or_default().lines().filter(own_frame).collect::<Vec<_>>().join("\n");
+    let frames = args.text(2).unwrap_or_default().lines().filter(own_frame);
+    let stack = frames.map(|frame| setup.with_true_column(frame)).collect::<Vec<_>>().join("\n");
     ScriptError {
         name: text(0).unwrap_or_default(),
         message: text(1).unwrap_or_default(),

@@ -15,7 +15,9 @@ const BLOCK_HEADER: usize = 16;
 /// A multiple of every system's page size.
 const GRANULE: usize = 64 << 10;
 /// Memory past the image that is wiped in place. The rest goes back to the system.
-const KEPT_WARM: usize = 2 << 20;
+const KEPT_WARM: usize = 3 << 20;
+#[cfg(target_os = "linux")]
+const USED_BY_BOOT: usize = 6 * GRANULE;
 
 /// A handle to a region, which is never unmapped: a worker has one for life.
 #[derive(Clone, Copy)]
@@ -47,6 +49,11 @@ impl Heap {
         let size = limit.saturating_mul(2).saturating_add(4 * GRANULE) / GRANULE * GRANULE;
         // SAFETY: without an address the system picks unused memory.
         let base = unsafe { map_zeros(ptr::null_mut(), size, 0)? };
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range is inside the new mapping. One call is quicker than a fault for each page.
+        unsafe {
+            map_zeros(base.as_ptr(), size.min(USED_BY_BOOT), libc::MAP_FIXED | libc::MAP_POPULATE)?;
+        }
         let extent = Extent {
             base: base.as_ptr(),
             top: Cell::new(size_of::<State>().next_multiple_of(4096)),

@@ -101,12 +101,29 @@ impl Setup {
             return Some(Returned::Datum(text.as_str().into()));
         }
         let comment_out_hashbang = if text.starts_with("#!") { "//" } else { "" };
-        let mut source = wrap(", __filename, __dirname", &format!("{comment_out_hashbang}{text}"));
-        if self.grants.capabilities.contains(&crate::Capability::Eval) {
-            // The global one is guarded for the libraries' sake, and so cannot be a direct eval.
-            source = format!("(function (eval) {{ return {source} }})");
-        }
+        let source = self.wrap_plugin_file(&format!("{comment_out_hashbang}{text}"));
         Some(Returned::Script { file: file.into(), source })
+    }
+
+    fn wrap_plugin_file(&self, text: &str) -> String {
+        let source = wrap(", __filename, __dirname", text);
+        // The global one is guarded for the libraries' sake, and so cannot be a direct eval.
+        let has_eval = self.grants.capabilities.contains(&crate::Capability::Eval);
+        if has_eval { format!("(function (eval) {{ return {source} }})") } else { source }
+    }
+
+    /// Takes the wrapper out of the column, in a frame on the first line of a plugin's file.
+    pub(super) fn with_true_column(&self, frame: &str) -> String {
+        let mended = frame.rsplit_once(":1:").and_then(|(place, rest)| {
+            self.files.keys().find(|file| {
+                place.strip_suffix(*file).is_some_and(|before| before.ends_with(['(', ' ']))
+            })?;
+            let digits = rest.trim_end_matches(')');
+            let column =
+                digits.parse::<usize>().ok()?.checked_sub(self.wrap_plugin_file("").find('\n')?)?;
+            Some(format!("{place}:1:{}{}", column.max(1), &rest[digits.len()..]))
+        });
+        mended.unwrap_or_else(|| frame.into())
     }
 
     /// Lets a `dynamic-code` library generate code, going by the nearest frame with an owner.

@@ -16,6 +16,8 @@ const LIFELINE: i32 = 1;
 const FIRST_INHERITED: i32 = 3;
 /// The most that rquickjs accepts; above it, it turns the check off.
 const MAX_STACK: usize = 16 << 20;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+const KEPT_BY_MALLOC: i32 = 2 << 20;
 
 unsafe extern "C" {
     fn tzset();
@@ -39,6 +41,14 @@ fn check(result: i32) -> io::Result<i32> {
 /// Drops the files that the host leaked, and arranges to end when the host does.
 pub(super) fn leave_host() -> io::Result<()> {
     close_inherited_files();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the name ends in NUL, and `mallopt` only sets numbers.
+    unsafe {
+        libc::prctl(libc::PR_SET_NAME, c"sandbox-worker".as_ptr());
+        // Or each large argument would be copied through memory that is mapped just for it.
+        libc::mallopt(libc::M_MMAP_THRESHOLD, KEPT_BY_MALLOC);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * KEPT_BY_MALLOC);
+    }
     extern "C" fn end(_signal: i32) {
         exit()
     }
@@ -89,7 +99,9 @@ pub(super) fn lock_down(setup: &Setup) -> Result<usize, Box<dyn std::error::Erro
     }
     // The heap's region and its images, with copies in flight; a bound even on a broken engine.
     let data = (setup.limits.memory as u64).saturating_mul(10).saturating_add(512 << 20);
-    for (resource, most) in [(Resource::Core, 0), (Resource::Data, data)] {
+    // macOS counts address space that is only reserved, and refuses a limit this low.
+    let data = cfg!(target_os = "linux").then_some((Resource::Data, data));
+    for (resource, most) in [(Resource::Core, 0)].into_iter().chain(data) {
         let most = Some(getrlimit(resource).current.map_or(most, |present| present.min(most)));
         setrlimit(resource, Rlimit { current: most, maximum: most })?;
     }

@@ -224,3 +224,13 @@ fn direct_eval_sees_local_variables() {
     );
     assert_eq!(run(&sandbox, &tag_with(can("eval"), body)).unwrap(), "5");
 }
+
+#[test]
+fn the_first_line_has_true_columns_too() {
+    for permissions in [json!({}), can("eval")] {
+        let stack = |source| {
+            thrown(run(&sandbox(), &plugin(permissions.clone(), &[("index.js", source)]))).stack
+        };
+        assert_eq!(stack("var a = ;"), stack("\nvar a = ;").replace(":2:", ":1:"));
+    }
+}

@@ -116,3 +116,19 @@ fn the_registry_may_be_named_in_the_apps_folder_or_its_workspace() {
         assert_eq!(sees_other(), is_other, "{file}");
     }
 }
+
+#[test]
+fn a_bad_flag_is_not_blamed_on_a_line_that_was_never_written() {
+    let project = Project::new(&["left@1.0.0"]);
+    project.publish_plain(&["left@1.0.0"]);
+    project.refuses("add left --module other", 2).says(&["error: the module `other` is not part"]);
+}
+
+#[test]
+fn a_package_named_like_a_built_in_needs_the_trailing_slash() {
+    let project = Project::new(&["buffer@1.0.0"]);
+    project.publish_plain(&["buffer@1.0.0"]);
+    project.refuses("add buffer", 1).says(&["the sandbox's built-in", "`buffer/`"]);
+    project.set_suite("buffer", "assert.strictEqual(require('buffer/').version, '1.0.0');");
+    project.run("add buffer --module buffer/").ok();
+}

@@ -58,3 +58,13 @@ fn node_runs_the_same_file_against_the_unbundled_package() {
     project.write("vendored/left/regression.test.js", "");
     project.refuses("test left --node", 1).says(&["is empty"]);
 }
+
+#[test]
+fn a_suite_runs_when_a_library_that_it_requires_moves_or_goes() {
+    let project = two_libraries();
+    project.set_suite("left", "assert.strictEqual(require('right').version, '1.0.0');");
+    project.refuses("upgrade right", 1).says(&["vendored/left/regression.test.js"]);
+    project.refuses("remove right", 1).says(&["vendored/left/regression.test.js"]);
+    project.set_suite("left", "assert.fail('right');");
+    project.run("upgrade right").ok();
+}

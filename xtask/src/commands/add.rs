@@ -2,7 +2,7 @@
 
 use super::{Network, obstacles, open_for_edit};
 use crate::guardrail::Guardrail;
-use crate::manifest::NewLibrary;
+use crate::manifest::{FILE, NewLibrary};
 use crate::output;
 use crate::pipeline::{self, Build, Options, Pipeline};
 use crate::problem::{Failure, Problem};
@@ -57,7 +57,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let build = propose(&pipeline, &args).map_err(|mut failure| {
         // Those lines were never written.
-        failure.problems.iter_mut().for_each(|problem| problem.line = None);
+        for problem in &mut failure.problems {
+            let place = problem.line.take().map(|line| format!("{FILE}, line {line}: "));
+            problem.message = problem.message.replacen(&place.unwrap_or_default(), "", 1);
+        }
         failure
     })?;
     build.commit(&pipeline)?;

@@ -39,10 +39,10 @@ pub fn run(Args { name, network }: Args) -> Result<(), Failure> {
 
     let options = Options::changing([]);
     let build = pipeline.build(&manifest, &options)?;
-    let changed = build.lock.libraries.iter().filter(|(name, now)| before.get(*name) != Some(now));
-    let changed = changed.map(|(name, _)| name.clone()).collect();
+    let tested = build.libraries.iter().filter(|(_, built)| built.tests.is_some());
+    let tested = tested.map(|(name, _)| name.clone()).collect();
     let mut problems = violations(&pipeline, &build, &options.targets);
-    problems.extend(blocking(&build.problems, &changed));
+    problems.extend(blocking(&build.problems, &tested));
     Failure::unless_empty(problems)?;
 
     let mut changes = build.changes(&pipeline)?;

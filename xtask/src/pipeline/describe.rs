@@ -21,11 +21,7 @@ pub fn libraries(
     bytecodes: &[sandbox_runtime::Library],
     origins: Vec<Origin>,
 ) -> Result<Vec<(Built, Vec<Problem>)>, Problem> {
-    let mut suites = BTreeMap::new();
-    for name in scope::libraries_to_test(job, locked) {
-        let source = job.pipeline.project.read(&paths::suite(&name))?;
-        suites.insert(name, source);
-    }
+    let suites = scope::suites_to_run(job, locked)?;
     // Leaving out what no suite can mean keeps one upgrade from costing every library.
     let is_named = |name: &String| {
         suites.contains_key(name) || suites.values().flatten().any(|source| source.contains(name))

@@ -10,10 +10,10 @@ use super::tree::Tree;
 use super::{Job, notices, scope};
 use crate::lock::{self, PackageId};
 use crate::manifest::{Library, names};
-use crate::npm;
 use crate::problem::Problem;
 use crate::project::{paths, sha256};
 use crate::snapshot::Snapshot;
+use crate::{npm, parallel};
 
 /// What a library was built from, and the readable files that go with its bytecode.
 pub struct Sources {
@@ -50,14 +50,18 @@ impl Compiled {
         shared: BTreeSet<String>,
     ) -> Result<Self, Problem> {
         let _step = job.progress.step("Building", &tree.root);
+        refuse_shadowed_modules(library)?;
         let folder = Folder::read(&job.pipeline.project, &library.name)?;
-        let bundle = bundle(Esbuild::new(esbuild, tree)?, library, &folder, &shared)?;
+        let mut esbuild = Esbuild::new(esbuild, tree)?;
+        let bundle = bundle(&mut esbuild, library, &folder, &shared)?;
         if !bundle.inputs.contains_key(&tree.root) {
             let message = format!("no code of {} reaches its bundle", tree.root);
             return Err(Problem::refused("bundle", message)
                 .hint("check `modules`, and that any entry.js requires the package"));
         }
-        let bytecode = compile(library, &bundle)?;
+        // Deleting the scratch files waits on the disk, so it goes beside the compiler.
+        let ((), bytecode) = parallel::join(|| drop(esbuild), || compile(library, &bundle));
+        let bytecode = bytecode?;
         let packages = tree.to_lock(&bundle.inputs);
         let from_peer =
             |specifier: &String| tree.peers.iter().any(|peer| names::is_within(specifier, peer));
@@ -95,8 +99,19 @@ impl Compiled {
     }
 }
 
+/// As in Node, a built-in wins its name: plugins and the suite would never see the library.
+fn refuse_shadowed_modules(library: &Library) -> Result<(), Problem> {
+    let is_built_in =
+        |module: &&String| sandbox_runtime::BUILTIN_MODULES.contains(&module.as_str());
+    let Some(module) = library.modules.iter().find(is_built_in) else { return Ok(()) };
+    let message = format!("`require('{module}')` gives the sandbox's built-in, never this package");
+    Err(Problem::refused("built-in", message).hint(format!(
+        "use the built-in; or, as in Node, list `{module}/` in `modules` (`--module` for `add`)"
+    )))
+}
+
 fn bundle(
-    mut esbuild: Esbuild,
+    esbuild: &mut Esbuild,
     library: &Library,
     folder: &Folder,
     shared: &BTreeSet<String>,
@@ -106,7 +121,7 @@ fn bundle(
         esbuild.add(&format!("{own}/{name}"), text)?;
     }
     if let Some(script) = folder.0.get(BUILD) {
-        for (name, text) in generate(&mut esbuild, library, script)? {
+        for (name, text) in generate(esbuild, library, script)? {
             esbuild.add(&format!("{own}/generated/{name}"), &text)?;
         }
     }

@@ -105,7 +105,8 @@ pub enum Suites {
     /// Every library's.
     #[default]
     All,
-    /// Those of the targets, of libraries that changed, and of libraries that share any of these.
+    /// Those of the targets, of libraries that changed, and of libraries that share any of these;
+    /// and any suite that requires one of them.
     Affected,
     /// The targets' alone.
     Targets,

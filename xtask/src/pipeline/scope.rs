@@ -5,23 +5,48 @@ use std::collections::{BTreeMap, BTreeSet};
 use sandbox_runtime::{Library, Registry, Sandbox};
 
 use super::{Job, Suites};
-use crate::lock;
+use crate::manifest::names;
 use crate::problem::Problem;
-use crate::project::sha256;
+use crate::project::{paths, sha256};
+use crate::{authority, lock};
 
-pub fn libraries_to_test(job: &Job, built: &BTreeMap<String, lock::Library>) -> BTreeSet<String> {
-    let targets = &job.options.targets;
+/// The source of each suite that is due; `None` is a missing file.
+pub fn suites_to_run(
+    job: &Job,
+    built: &BTreeMap<String, lock::Library>,
+) -> Result<BTreeMap<String, Option<String>>, Problem> {
+    let mut suites = BTreeMap::new();
+    for name in built.keys() {
+        suites.insert(name.clone(), job.pipeline.project.read(&paths::suite(name))?);
+    }
     match job.options.suites {
-        Suites::None => BTreeSet::new(),
-        Suites::Targets => targets.clone(),
-        Suites::All => built.keys().cloned().collect(),
+        Suites::None => suites.clear(),
+        Suites::Targets => suites.retain(|name, _| job.options.targets.contains(name)),
+        Suites::All => {}
         Suites::Affected => {
-            let before = &job.pipeline.locked.lock.libraries;
-            let changed = built.keys().filter(|name| before.get(*name) != built.get(*name));
-            let changed = changed.chain(targets).cloned().collect();
-            grow(changed, built, |affected, name| !built[name].peers.is_disjoint(affected))
+            let affected = affected(job, built);
+            suites.retain(|name, source| {
+                affected.contains(name)
+                    || source.as_ref().is_some_and(|source| requires_any(source, &affected))
+            });
         }
     }
+    Ok(suites)
+}
+
+/// The targets, the libraries that changed or went, and those that share any of these.
+fn affected(job: &Job, built: &BTreeMap<String, lock::Library>) -> BTreeSet<String> {
+    let before = &job.pipeline.locked.lock.libraries;
+    let changed = built.keys().chain(before.keys()).filter(|it| before.get(*it) != built.get(*it));
+    let changed = changed.chain(&job.options.targets).cloned().collect();
+    grow(changed, built, |affected, name| !built[name].peers.is_disjoint(affected))
+}
+
+/// Whether a suite requires one of `libraries`. Most suites do not even name one, and go unparsed.
+fn requires_any(suite: &str, libraries: &BTreeSet<String>) -> bool {
+    let is_theirs = |module: &String| libraries.iter().any(|name| names::is_within(module, name));
+    libraries.iter().any(|name| suite.contains(name))
+        && authority::analyze(suite).is_ok_and(|found| found.modules.iter().any(is_theirs))
 }
 
 /// These libraries and all that they share, directly or not.

@@ -2,7 +2,7 @@
 //! it, so dependents go first.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::library::Compiled;
@@ -22,13 +22,11 @@ pub struct Assembled {
 }
 
 pub fn libraries(job: &Job) -> Result<Assembled, Failure> {
-    let mut assembly = Assembly {
-        job,
-        done: reuse::unchanged(job),
-        trees: BTreeMap::new(),
-        bundler: OnceLock::new(),
-    };
-    let outcome = assembly.run();
+    let mut assembly =
+        Assembly { job, done: BTreeMap::new(), trees: BTreeMap::new(), bundler: OnceLock::new() };
+    let (reused, started) = parallel::join(|| reuse::unchanged(job), || assembly.start_targets());
+    assembly.done.extend(reused);
+    let outcome = started.and_then(|()| assembly.run());
     let problems = assembly.broken_peer_ranges();
     // A broken range is often why a bundle failed, so it is told first.
     if let Err(failure) = outcome {
@@ -48,6 +46,22 @@ struct Assembly<'a> {
 }
 
 impl Assembly<'_> {
+    /// Builds the targets that had no dependent, while the other libraries are read and verified.
+    /// `run` builds again any that fails here, or turns out to have one.
+    fn start_targets(&mut self) -> Result<(), Failure> {
+        let job = self.job;
+        let was_shared = |name: &String| {
+            job.pipeline.locked.lock.libraries.values().any(|other| other.peers.contains(name))
+        };
+        let targets = job.options.targets.iter().filter(|name| !was_shared(name));
+        let targets = Vec::from_iter(targets.filter_map(|name| job.manifest.libraries.get(name)));
+        if !targets.is_empty() {
+            let esbuild = self.fetch(&targets)?;
+            self.done.extend(self.build(&esbuild, targets).into_iter().flatten());
+        }
+        Ok(())
+    }
+
     fn run(&mut self) -> Result<(), Failure> {
         let libraries = &self.job.manifest.libraries;
         // A chain of peers takes a round for each; a cycle goes round again until nothing changes.
@@ -64,18 +78,25 @@ impl Assembly<'_> {
             if ready.is_empty() {
                 ready.push(first);
             }
-            let built = parallel::map(ready, |library| {
-                let (tree, shared) = (&self.trees[&library.name], self.shared_modules(library));
-                let compiled = Compiled::build(self.job, &esbuild, library, tree, shared);
-                Ok((library.name.clone(), compiled.map_err(|problem| problem.about(library))?))
-            });
-            self.done.extend(Failure::collect(built)?);
+            self.done.extend(Failure::collect(self.build(&esbuild, ready))?);
         }
         Err(Problem::refused(
             "peer",
             "libraries that are each other's peers do not settle on their imports",
         )
         .into())
+    }
+
+    fn build(
+        &self,
+        esbuild: &Path,
+        libraries: Vec<&Library>,
+    ) -> Vec<Result<(String, Compiled), Problem>> {
+        parallel::map(libraries, |library| {
+            let (tree, shared) = (&self.trees[&library.name], self.shared_modules(library));
+            let compiled = Compiled::build(self.job, esbuild, library, tree, shared);
+            Ok((library.name.clone(), compiled.map_err(|problem| problem.about(library))?))
+        })
     }
 
     /// Resolves the libraries' trees while the bundler is fetched, and gives its path.

@@ -34,7 +34,8 @@ pub fn unchanged(job: &Job) -> BTreeMap<String, Compiled> {
 
 fn verified_registry(job: &Job) -> Option<Registry> {
     let file = &job.pipeline.locked;
-    if !job.options.reuse || file.conflicted || bundler::current(job).is_none() {
+    let has_others = job.manifest.libraries.keys().any(|name| !job.options.targets.contains(name));
+    if !job.options.reuse || !has_others || file.conflicted || bundler::current(job).is_none() {
         return None;
     }
     Registry::open(job.pipeline.project.root.join(paths::REGISTRY), &file.lock.registry.sha256).ok()

@@ -34,7 +34,7 @@ fn all_violations_come_at_once_each_with_its_cure() {
     outcome.says(&[
         "error: ahead 1.10.0 is ahead of the app's 1.9.0\n  --> registry.toml:5\n",
         "`cargo vendored upgrade ahead@1.9.0`",
-        "error: the app gives no version of unknown",
+        "error: the app has no version of unknown",
         "error: used is marked sandbox-only, but the app uses used 1.0.0",
     ]);
     let report = project.run("guardrail --format json").exits(1).json();

@@ -156,8 +156,7 @@ pub fn unresolved(name: &str, why: &crate::app::Unresolved) -> Problem {
     } else {
         why.hint()
     };
-    Problem::refused("unresolved", format!("the app gives no version of {name}: {why}"))
-        .maybe_hint(hint)
+    Problem::refused("unresolved", why).maybe_hint(hint)
 }
 
 fn hash_clash(id: &PackageId, package: &lock::Package, app: &App) -> Option<Problem> {

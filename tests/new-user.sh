@@ -6,6 +6,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export CARGO_TARGET_DIR=$root/target/new-user CARGO_INSTALL_ROOT=$scratch/tool PATH=$scratch/tool/bin:$PATH
+# Four optimised builds would take longer than all other tests together.
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=0
 export REPOSITORY=file://$scratch/repository
 git clone --quiet "$root" "$scratch/repository"
 

@@ -10,9 +10,17 @@ const forget = unhandled.delete.bind(unhandled);
 /** @type {(promise: Promise<unknown>, reason: unknown, isHandled: boolean) => unknown} */
 exports.track = (promise, reason, isHandled) => (isHandled ? forget(promise) : remember(promise, reason));
 
+let areFatal = false;
+
+/** In a regression suite, one is most likely an assertion that was not awaited. */
+exports.makeFatal = () => {
+  areFatal = true;
+};
+
 exports.log = () => {
   const reasons = [...unhandled.values()];
   unhandled.clear();
+  if (areFatal && reasons.length > 0) throw reasons[0];
   try {
     for (const reason of reasons) console.error('Unhandled rejection:', reason);
   } catch {

@@ -9,6 +9,7 @@ mod modules;
 mod registry;
 mod resident;
 mod storage;
+mod suites;
 mod support;
 mod templates;
 #[cfg(feature = "watch")]

@@ -1,5 +1,6 @@
 'use strict';
 
+const { hasTimeoutDueBy } = require('../timers/queue');
 const { contextOf } = require('./context');
 const { tree } = require('./tree');
 
@@ -8,6 +9,7 @@ const { tree } = require('./tree');
 
 /** Enough frames to reach the suite's file from deep inside a library. */
 const STACK_FRAMES = 64;
+const STRAGGLER_MS = 1000;
 
 /**
  * Runs the declared tests one at a time. A suite has a result only when it is skipped, or its own code fails.
@@ -15,16 +17,25 @@ const STACK_FRAMES = 64;
  * @returns {Promise<{ name: string, skipped: boolean, failure: Failure | null }[]>}
  */
 async function run(fileName) {
+  require('../../plugin/rejections').makeFatal();
   Error.stackTraceLimit = STACK_FRAMES;
   /** @type {TestNode[]} */
   const finished = [];
   await collect(tree.root);
   await runNode(tree.root, finished);
+  await outlastStragglers();
   return finished.map((node) => ({
     name: node.fullName,
     skipped: (node.skip || node.todo) && !hasFailed(node),
     failure: hasFailed(node) ? failureOf(node, fileName) : null,
   }));
+}
+
+/** Lets work that a test did not await run on, so that its failure fails the suite as in Node. */
+async function outlastStragglers() {
+  const end = performance.now() + STRAGGLER_MS;
+  do await new Promise((resolve) => setTimeout(() => resolve(undefined)));
+  while (hasTimeoutDueBy(end));
 }
 
 /** @param {TestNode} node */

@@ -71,4 +71,7 @@ function uncaught(error) {
   onError(error);
 }
 
-module.exports = { cancel, schedule, runNext, catchErrorsWith, uncaught };
+/** @param {number} time on the clock of `bridge.elapsed` */
+const hasTimeoutDueBy = (time) => queue.some((timer) => !timer.repeats && timer.due <= time);
+
+module.exports = { cancel, hasTimeoutDueBy, schedule, runNext, catchErrorsWith, uncaught };

@@ -19,9 +19,7 @@ fn regen_reproduces_the_committed_files_and_uuid_upgrades() {
 }
 
 #[test]
+#[ignore = "needs Node"]
 fn the_suites_hold_in_node_too() {
-    if std::process::Command::new("node").arg("--version").output().is_err() {
-        return eprintln!("skipped: Node is not installed");
-    }
     Project::repository().run("test --node").ok().prints(&["uuid", "ajv", "passed"]);
 }

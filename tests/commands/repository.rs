@@ -23,3 +23,17 @@ fn regen_reproduces_the_committed_files_and_uuid_upgrades() {
 fn the_suites_hold_in_node_too() {
     Project::repository().run("test --node").ok().prints(&["uuid", "ajv", "passed"]);
 }
+
+#[test]
+fn the_readme_shows_real_output() {
+    let project = Project::repository();
+    let steps: Vec<_> = include_str!("../../README.md")
+        .split("\n$ ")
+        .filter_map(|step| step.strip_prefix("cargo xtask vendored "))
+        .collect();
+    assert_eq!(steps.len(), 2);
+    for (arguments, shown) in steps.iter().filter_map(|step| step.split_once('\n')) {
+        let outcome = project.run(arguments);
+        assert_eq!((outcome.stdout + &outcome.stderr).trim_end(), shown);
+    }
+}

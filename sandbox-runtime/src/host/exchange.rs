@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::deadline::{CancelOnDrop, Clock};
+use super::deadline::CancelOnDrop;
 use super::dispatcher::{Backlog, Dispatcher, Share};
 use super::{Deadline, Process, TICK};
 use crate::datum::Datum;
@@ -16,7 +16,6 @@ const OVERHEAD: usize = 64;
 const STACK_OVERFLOW: &str = "Maximum call stack size exceeded";
 
 /// Who is being served, and with what authority.
-#[derive(Clone)]
 pub(crate) struct Scope {
     pub(crate) sandbox: Sandbox,
     pub(crate) plugin: Plugin,
@@ -42,7 +41,7 @@ pub(crate) enum Signal {
 
 pub(crate) struct Exchange {
     pub(crate) process: Process,
-    pub(crate) deadline: Deadline,
+    deadline: Deadline,
     scope: Arc<Scope>,
     dispatcher: Option<Dispatcher>,
     backlog: Arc<Backlog>,
@@ -75,18 +74,22 @@ impl Exchange {
         self.scope.sandbox.limits()
     }
 
-    pub(crate) fn send(&self, message: &ToWorker) -> Result<(), Error> {
+    fn frame_within_limit(&self, message: &ToWorker) -> Result<Vec<u8>, Error> {
         let frame = frame(message);
         if frame.len() > self.limits().message && !matches!(message, ToWorker::Bytecode(_)) {
             return Err(self.limits().exceeded(Limit::Message));
         }
-        self.process.socket.send(&frame, || self.deadline.check())
+        Ok(frame)
+    }
+
+    pub(crate) fn send(&self, message: &ToWorker) -> Result<(), Error> {
+        self.process.socket.send(&self.frame_within_limit(message)?, || self.deadline.check())
     }
 
     /// Sends from another thread, since a resident plugin may be writing and need this one to read.
     pub(crate) fn post(&self, message: &ToWorker) -> Result<(), Error> {
-        let (frame, socket, abandoned) =
-            (frame(message), self.process.socket.clone(), self.abandoned.0.clone());
+        let frame = self.frame_within_limit(message)?;
+        let (socket, abandoned) = (self.process.socket.clone(), self.abandoned.0.clone());
         let send = move || socket.send(&frame, || abandoned.check());
         std::thread::Builder::new().spawn(send).map(drop).map_err(Error::Spawn)
     }
@@ -190,7 +193,7 @@ impl Exchange {
         let share = self.reserve(1, bytes, Limit::PendingHostCalls)?;
         let (scope, socket, abandoned) =
             (self.scope.clone(), self.process.socket.clone(), self.abandoned.0.clone());
-        let clock: Arc<Clock> = self.deadline.clock.clone();
+        let clock = self.deadline.clock.clone();
         self.dispatcher()?.submit(Box::pin(async move {
             if abandoned.is_cancelled() {
                 return;

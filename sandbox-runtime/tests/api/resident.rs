@@ -1,6 +1,6 @@
 use std::sync::mpsc;
 
-use sandbox_runtime::{Error, Plugin, PluginEvent, Resident, Sandbox};
+use sandbox_runtime::{Error, Limit, Limits, Plugin, PluginEvent, Resident, Sandbox};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -138,4 +138,11 @@ fn large_events_cross_in_both_directions() {
     let others: Vec<_> =
         events.iter().filter(|event| !event.starts_with("noise")).take(2).collect();
     assert_eq!(others, ["activated", "done \"\u{fffd}\""]);
+}
+
+#[test]
+fn a_config_past_the_message_limit_is_refused() {
+    let sandbox = Sandbox::builder().limits(Limits { message: 1000, ..Limits::default() }).build();
+    let refused = sandbox.activate(&version(1), "x".repeat(1000).into(), drop);
+    assert!(matches!(refused, Err(Error::Limit { limit: Limit::Message, .. })), "{refused:?}");
 }

@@ -1,13 +1,13 @@
 //! Connections: proxies, certificates and time-outs, as npm's settings give them.
 
 use std::fs;
-use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
+use ureq::tls::{PemItem, RootCerts, parse_pem};
 use ureq::unversioned::transport::DefaultConnector;
 use ureq::{Agent, Proxy, ProxyProtocol};
 use url::Url;
+use vendored_command_line::tls;
 
 use super::npmrc::{ConfigError, Npmrc, Setting};
 use super::resolver::RememberingResolver;
@@ -26,11 +26,7 @@ pub(super) struct Transport {
 
 impl Transport {
     pub(super) fn new(npmrc: &Npmrc) -> Result<Self, ConfigError> {
-        #[expect(deprecated, reason = "aws-lc adds post-quantum key exchange, and a long C build")]
-        let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
-            .root_certs(root_certificates(npmrc)?)
-            .build();
+        let tls = tls::config(root_certificates(npmrc)?);
         let silence =
             Some(Duration::from_millis(npmrc.number("fetch-timeout", SILENCE_MS)?.into()))
                 .filter(|silence| !silence.is_zero());

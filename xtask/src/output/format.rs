@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde_json::{Value, json};
+use vendored_command_line::escape;
 
 use super::table::Table;
-use super::{acts_on_display, printable, result};
+use super::{printable, result};
 use crate::problem::{Failure, Problem};
 use crate::{manifest, project};
 
@@ -85,15 +86,7 @@ impl Report {
 
 /// Pretty JSON that is also safe in a terminal or a CI log. It parses to the same value.
 pub fn inert_json(value: &Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}").chars() {
-        if c != '\n' && acts_on_display(c) {
-            text += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            text.push(c);
-        }
-    }
-    text.replace("##[", "#\\u0023[")
+    escape::json(&format!("{value:#}"))
 }
 
 /// One line that Markdown shows as it is, in a paragraph or a table cell.

@@ -9,6 +9,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use vendored_command_line::escape::Notation;
 
 use crate::manifest;
 use crate::problem::Problem;
@@ -54,20 +55,7 @@ fn labelled(label: &str, color: AnsiColor, text: &str) {
 /// One line that a terminal or a CI log shows as it is: control characters, line breaks and
 /// direction overrides are spelled out.
 pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if acts_on_display(c) && c != '\t' {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    // GitHub's runner obeys this older form of command anywhere in a line.
-    shown.replace("##[", "##\\[")
-}
-
-fn acts_on_display(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    Notation::Rust.inline(text)
 }
 
 /// A size for people, such as `12.3 KiB`.

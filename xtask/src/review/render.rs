@@ -1,11 +1,11 @@
 //! A [`Review`] for a terminal, a pull request or a tool.
 
 use serde_json::json;
+use vendored_command_line::escape::Notation;
 
 use super::source::FileDiff;
 use super::{Review, wording};
 use crate::output::format::{inert_json, markdown};
-use crate::output::printable;
 
 /// GitHub refuses a pull request's text above 65,536 characters; this leaves room for the rest.
 const MARKDOWN_PATCH_BYTES: usize = 50_000;
@@ -89,13 +89,6 @@ impl Review {
     }
 }
 
-/// A patch's unchanged lines begin with a space, and GitHub's runner skips spaces when it looks
-/// for a `::command`.
 fn patch(file: &FileDiff) -> String {
-    let lines =
-        file.patch.lines().map(printable).map(|line| match line.trim_start().starts_with("::") {
-            true => line.replacen("::", "\\::", 1),
-            false => line,
-        });
-    lines.collect::<Vec<_>>().join("\n")
+    Notation::Rust.block(&file.patch).trim_end_matches('\n').to_owned()
 }

@@ -5,13 +5,13 @@
 
 use std::fs;
 
-use cargo_vendored::app::{App, Lockfile, Manager};
+use cargo_vendored::{App, Lockfile, PackageManager};
 
-const LOCKFILES: [(&str, Manager); 4] = [
-    ("package-lock.json", Manager::Npm),
-    ("pnpm-lock.yaml", Manager::Pnpm),
-    ("yarn.lock", Manager::Yarn),
-    ("bun.lock", Manager::Bun),
+const LOCKFILES: [(&str, PackageManager); 4] = [
+    ("package-lock.json", PackageManager::Npm),
+    ("pnpm-lock.yaml", PackageManager::Pnpm),
+    ("yarn.lock", PackageManager::Yarn),
+    ("bun.lock", PackageManager::Bun),
 ];
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

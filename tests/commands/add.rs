@@ -1,8 +1,8 @@
+use loopback_registry::LoopbackRegistry;
 use serde_json::Value;
 
 use super::two_libraries;
 use crate::support::project::{Outcome, Project};
-use crate::support::registry::Registry;
 
 #[test]
 fn init_needs_an_app_and_overwrites_nothing() {
@@ -98,7 +98,7 @@ fn the_registry_may_be_named_in_the_apps_folder_or_its_workspace() {
     project.run("init --app app/web").ok();
     project.run("add left").ok();
 
-    let other = Registry::start();
+    let other = LoopbackRegistry::start();
     other.publish("left", "7.0.0", &[], Value::Null);
     // The user's file has the last place, so no case falls through to npm's default.
     project.write("../.npmrc", format!("registry={}", project.registry.url()));

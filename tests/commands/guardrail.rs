@@ -110,7 +110,7 @@ fn the_same_release_with_another_hash_fails_loudly() {
         lock["packages"]["node_modules/right"]["integrity"] = integrity.into();
         project.write("app/package-lock.json", lock.to_string());
     };
-    let other = cargo_vendored::npm::Integrity::of(b"other bytes").to_string();
+    let other = loopback_registry::integrity_of(b"other bytes");
     lock_right_with(&other);
     project.refuses("upgrade right", 1).says(&["right@2.0.0 with a different integrity", &other]);
     lock_right_with("sha1-2jmj7l5rSw0yVb/vlWAYkK/YBwk=");

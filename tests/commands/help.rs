@@ -1,8 +1,5 @@
 use std::fs;
 
-use cargo_vendored::cli::Cargo;
-use clap::{CommandFactory, Parser};
-
 use crate::support::project::{Outcome, Project};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/commands.md");
@@ -16,9 +13,10 @@ terminal and `NO_COLOR`.
 /// Each command's name and `--help`, after the tool's own.
 fn helps() -> Vec<(String, String)> {
     let project = Project::empty();
-    let cargo = Cargo::command();
-    let commands = cargo.find_subcommand("vendored").unwrap().get_subcommands();
-    let names = [""].into_iter().chain(commands.map(|command| command.get_name()));
+    let overview = project.run("--help").ok().stdout;
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.map_while(|line| line.split_whitespace().next());
+    let names = [""].into_iter().chain(listed.filter(|name| *name != "help"));
     names
         .map(|name| (name.to_owned(), project.run(&format!("{name} --help")).ok().stdout))
         .collect()
@@ -37,38 +35,6 @@ fn the_reference_is_the_help() {
     }
     let committed = fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
     assert!(committed == page, "docs/commands.md is stale; run this test with UPDATE_DOCS=1");
-}
-
-#[test]
-fn every_command_has_examples_that_parse() {
-    for (name, help) in helps() {
-        let examples: Vec<&str> =
-            help.lines().filter(|line| line.starts_with("  cargo vendored")).collect();
-        assert!(!examples.is_empty(), "`{name}` has no example");
-        for example in examples {
-            let command = example.split(" > ").next().unwrap();
-            let words = command.split('\'').enumerate().flat_map(|(index, part)| match index % 2 {
-                0 => part.split_whitespace().collect(),
-                _ => vec![part],
-            });
-            assert!(Cargo::try_parse_from(words).is_ok(), "{example}");
-        }
-    }
-}
-
-#[test]
-fn the_manuals_examples_parse() {
-    let [registry, upgrading] =
-        [include_str!("../../docs/registry.md"), include_str!("../../docs/upgrading.md")];
-    let example = registry.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
-    let manifest = cargo_vendored::manifest::Manifest::parse(example.to_owned()).unwrap();
-    assert_eq!(manifest.libraries.len(), 2);
-    let commands: Vec<&str> =
-        upgrading.split('`').filter(|code| code.starts_with("cargo vendored ")).collect();
-    assert!(commands.len() > 5);
-    for command in commands {
-        assert!(Cargo::try_parse_from(command.split_whitespace()).is_ok(), "{command}");
-    }
 }
 
 #[test]

@@ -3,6 +3,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{LOCK, two_libraries};
+use crate::support::lock::in_hex;
 use crate::support::project::{OTHER_PLATFORM, Outcome, Project};
 
 #[test]
@@ -68,7 +69,7 @@ fn a_committed_cache_builds_offline_on_each_listed_platform() {
     project.edit("registry.toml", "[bundler]", &platforms);
     project.refuses("regen --offline", 2).says(&["not in the cache"]);
     project.run("regen").ok();
-    let other = project.lock().bundler.unwrap().platforms[OTHER_PLATFORM].to_hex();
+    let other = in_hex(&project.lock().bundler.unwrap().platforms[OTHER_PLATFORM]);
     assert!(project.root.join(format!("cache/tarballs/{other}.tgz")).exists());
 
     project.use_empty_cache();

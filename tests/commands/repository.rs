@@ -13,7 +13,7 @@ fn regen_reproduces_the_committed_files_and_uuid_upgrades() {
     assert!(project.read("vendored/dist/ajv.NOTICES.txt").contains("Permission is hereby granted"));
 
     project.refuses("upgrade uuid@14.0.3", 1).says(&["14.0.3", "13.0.2"]);
-    project.registry.mirror("uuid", "13.0.2");
+    project.mirror("uuid@13.0.2");
     project.run("upgrade uuid@13.0.2").ok();
     project.run("check").ok();
 }

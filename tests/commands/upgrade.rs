@@ -1,7 +1,7 @@
+use loopback_registry::Fault;
 use serde_json::Value;
 
 use super::two_libraries;
-use crate::support::registry::Fault;
 
 #[test]
 fn only_the_version_changes_in_registry_toml() {
@@ -46,7 +46,7 @@ fn each_failure_has_its_own_message_and_changes_nothing() {
     project.refuses("upgrade right left", 1).says(&["test failed: behaves", "2.0.0"]);
 
     project.registry.publish("right", "1.1.0", &[("index.js", "")], Value::Null);
-    let lie = crate::support::registry::tarball::Builder::default()
+    let lie = loopback_registry::tarball::TarBuilder::default()
         .file("package/package.json", r#"{"name": "right", "version": "1.2.0"}"#);
     project.registry.publish_tarball("right", "1.1.0", lie.finish(), Value::Null);
     project.refuses("upgrade right@1.1.0", 1).says(&["right@1.1.0", "right@1.2.0"]);
@@ -117,7 +117,7 @@ fn a_pin_edited_to_lead_the_app_does_not_ride_along_with_another_change() {
 #[test]
 fn bytes_that_the_app_disagrees_with_do_not_ride_along_either() {
     let project = two_libraries();
-    let hash = cargo_vendored::npm::Integrity::of(b"other bytes");
+    let hash = loopback_registry::integrity_of(b"other bytes");
     let entry = r#""node_modules/left":{"#;
     project.edit("app/package-lock.json", entry, &format!(r#"{entry}"integrity":"{hash}","#));
     project.edit("registry.toml", "\"1.0.0\"", "\"2.0.0\"");

@@ -1,13 +1,20 @@
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Write;
 use std::process::Command;
+use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use loopback_registry::Fault;
+
 use crate::commands::{LOCK, two_libraries};
 use crate::support::project::{Outcome, Project};
-use crate::support::registry::Fault;
 
 type Files = BTreeMap<String, Vec<u8>>;
+
+const STAGING: &str = "vendored/.staging";
+const JOURNAL: &str = "vendored/.staging/journal.json";
 
 /// `KILLS=200` runs the long version.
 #[test]
@@ -19,7 +26,6 @@ fn a_kill_at_any_moment_leaves_the_old_state_or_the_new() {
     project.edit("registry.toml", "\"1.0.0\"", "\"1.5.0\"");
     let edited = project.files();
     let mut random = fastrand::Rng::with_seed(8);
-    let mut interrupted_commits = 0;
     for (command, old) in [
         ("upgrade --all", &whole),
         ("add own --sandbox-only why", &whole),
@@ -30,22 +36,62 @@ fn a_kill_at_any_moment_leaves_the_old_state_or_the_new() {
         let started = Instant::now();
         project.run(command).ok();
         let (duration, new) = (started.elapsed(), project.files());
+        for (awaited, expected) in [(STAGING, old), (JOURNAL, &new)] {
+            project.restore(old);
+            kill_inside_commit(&project, command, awaited);
+            assert!(project.root.join(STAGING).exists(), "`{command}` was not inside a commit");
+            assert_eq!(project.root.join(JOURNAL).exists(), awaited == JOURNAL, "`{command}`");
+            project.run("guardrail").ok();
+            assert!(project.files() == *expected, "`{command}`, killed once it had {awaited}");
+        }
         for round in 0..kills / 4 {
             project.restore(old);
             // The commit is a sliver of the run, so half of the kills wait for it.
             let (awaited, span) = match round % 4 {
-                0 => ("vendored/.staging", Duration::from_millis(2)),
-                1 => ("vendored/.staging/journal.json", Duration::from_micros(500)),
+                0 => (STAGING, Duration::from_millis(2)),
+                1 => (JOURNAL, Duration::from_micros(500)),
                 _ => ("vendored", duration),
             };
             kill(&project, command, awaited, span.mul_f64(random.f64()));
-            interrupted_commits += usize::from(project.root.join("vendored/.staging").exists());
             project.run("guardrail").ok();
             let found = project.files();
             assert!(found == *old || found == new, "`{command}` left {:?}", found.keys());
         }
     }
-    eprintln!("{interrupted_commits} of {kills} kills fell inside a commit");
+}
+
+/// Kills `command` the first time that it reads the lock while `awaited` exists. A commit reads the
+/// lock as it stages it, and again just before it replaces it. Here the lock is a named pipe, so the
+/// command waits at each read, however the machine schedules it.
+fn kill_inside_commit(project: &Project, command: &str, awaited: &str) {
+    let (path, text) = (project.root.join(LOCK), project.read(LOCK));
+    let new_pipe = || {
+        fs::remove_file(&path).unwrap();
+        Outcome::of(Command::new("mkfifo").arg(&path)).ok();
+    };
+    new_pipe();
+    let mut child = project.command(command).spawn().unwrap();
+    loop {
+        // Opening a pipe for writing ends when the command opens it for reading.
+        let ((sender, opened), pipe) = (mpsc::channel(), path.clone());
+        thread::spawn(move || sender.send(File::options().write(true).open(pipe).unwrap()));
+        let mut pipe = loop {
+            assert!(child.try_wait().unwrap().is_none(), "`{command}` ended before {awaited}");
+            if let Ok(pipe) = opened.recv_timeout(Duration::from_millis(100)) {
+                break pipe;
+            }
+        };
+        if project.root.join(awaited).exists() {
+            child.kill().unwrap();
+            child.wait().unwrap();
+            break;
+        }
+        // Each read gets a pipe of its own, so that none sees the text twice.
+        new_pipe();
+        pipe.write_all(text.as_bytes()).unwrap();
+    }
+    project.delete(LOCK);
+    project.write(LOCK, text);
 }
 
 fn kill(project: &Project, command: &str, awaited: &str, delay: Duration) {
@@ -69,7 +115,7 @@ fn stop_inside_commit(project: &Project) -> Files {
     project.delete("vendored/dist");
     std::os::unix::fs::symlink("nowhere", project.root.join("vendored/dist")).unwrap();
     project.run("upgrade left").exits(2);
-    assert!(project.root.join("vendored/.staging/journal.json").exists());
+    assert!(project.root.join(JOURNAL).exists());
     project.delete("vendored/dist");
     new
 }
@@ -95,7 +141,7 @@ fn a_journal_cannot_reach_outside_vendored() {
     let project = two_libraries();
     project.write("vendored/.staging/0", "planted");
     let journal = r#"[{"path": "vendored/../app/planted", "delete": false, "replaces": null}]"#;
-    project.write("vendored/.staging/journal.json", journal);
+    project.write(JOURNAL, journal);
     project.refuses("guardrail", 2).says(&["not written by this tool"]);
 }
 
@@ -143,8 +189,8 @@ fn a_damaged_cache_is_named_offline_and_otherwise_mended() {
     project.use_empty_cache();
     project.run("check").ok();
     let damage = |folder: &str| {
-        for entry in std::fs::read_dir(project.cache.join(folder)).unwrap() {
-            std::fs::write(entry.unwrap().path(), "#!/bin/sh\nexit 7").unwrap();
+        for entry in fs::read_dir(project.cache.join(folder)).unwrap() {
+            fs::write(entry.unwrap().path(), "#!/bin/sh\nexit 7").unwrap();
         }
     };
     damage("local");
@@ -182,7 +228,7 @@ fn the_next_build_deletes_only_abandoned_scratch_folders() {
     let marked = |name: &str| format!("../cargo-vendored-{name}/.cargo-vendored-scratch");
     let files = [marked("abandoned"), marked("busy"), "../cargo-vendored-notes/mine".into()];
     files.iter().for_each(|path| project.write(path, ""));
-    let busy = std::fs::File::open(project.root.join("../cargo-vendored-busy")).unwrap();
+    let busy = File::open(project.root.join("../cargo-vendored-busy")).unwrap();
     busy.lock().unwrap();
     project.run("regen").ok();
     assert_eq!(files.map(|path| project.root.join(path).exists()), [false, true, true]);

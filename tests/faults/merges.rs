@@ -54,8 +54,8 @@ fn both_sides_hashes_hold() {
 
     project.write(LOCK, &expected);
     let hash =
-        project.lock().libraries["right"].packages.values().next().unwrap().integrity.to_string();
-    let other = cargo_vendored::npm::Integrity::of(b"other").to_string();
+        project.lock().libraries["right"].packages.values().next().unwrap().integrity.clone();
+    let other = loopback_registry::integrity_of(b"other");
     project.write(LOCK, conflicted(&expected, &expected.replace(&hash, &other)));
     project.refuses("regen", 1).says(&["two different hashes for right@2.0.0"]);
 }

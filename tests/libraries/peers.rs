@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::commands::LOCK;
 use crate::support::project::Project;
 
 /// `addon` imports a file deep inside `core`, and lists it both as a peer and as a dependency.
@@ -28,13 +29,13 @@ fn a_vendored_peer_is_one_instance_whichever_is_added_first() {
     let empty = project.files();
     project.run("add core@1.0.0").ok();
     project.run("add addon").ok().prints(&["It shares core", "no built-in module"]);
-    let lock = project.lock();
+    let lock = project.read(LOCK);
 
     project.restore(&empty);
     project.run("add addon").ok();
     assert_eq!(project.packages("addon"), ["addon@1.0.0", "core@1.1.0"]);
     project.run("add core@1.0.0").ok();
-    assert_eq!(project.lock(), lock);
+    assert_eq!(project.read(LOCK), lock);
 
     project
         .set_suite("addon", "assert.strictEqual(require('addon').state, require('core').state);");

@@ -1,8 +1,8 @@
+use loopback_registry::{Fault, HttpAnswer};
 use serde_json::{Value, json};
 
 use super::{GHSA, assert_rows, left_and_pad, publish_left};
 use crate::support::project::{Outcome, Project};
-use crate::support::registry::{Fault, Response};
 
 fn finding(project: &Project) -> Value {
     project.refuses("audit --format json", 1).json()["findings"][0].take()
@@ -119,7 +119,7 @@ fn a_finding_stands_when_no_fix_can_be_looked_for() {
 #[test]
 fn an_audit_that_could_not_ask_exits_2() {
     let project = left_and_pad();
-    let page = Fault::Answer(Response::ok("<html>"));
+    let page = Fault::Answer(HttpAnswer::ok("<html>"));
     for fault in [Fault::Status(401), Fault::Status(404), Fault::Status(503), page] {
         project.registry.clear_faults();
         project.registry.fail("advisories", usize::MAX, fault);

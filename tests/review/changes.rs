@@ -1,8 +1,8 @@
+use loopback_registry::Fault;
 use serde_json::json;
 
 use super::{assert_rows, left_and_pad, publish_left};
 use crate::support::project::Project;
-use crate::support::registry::Fault;
 
 const THREE_CHANGES: [&str; 3] = [
     "exports removed   left: trim",

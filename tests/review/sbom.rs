@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::left_and_pad;
+use crate::support::lock::in_hex;
 use crate::support::project::Project;
 
 #[test]
@@ -15,7 +16,7 @@ fn lists_hashes_licences_and_the_graph() {
         "version": "1.0.0",
         "purl": "pkg:npm/pad@1.0.0",
         "scope": "required",
-        "hashes": [{"alg": "SHA-512", "content": pad.integrity.to_hex()}],
+        "hashes": [{"alg": "SHA-512", "content": in_hex(&pad.integrity)}],
         "licenses": [{"license": {"id": "MIT"}}],
         "properties": [
             {"name": "cargo-vendored:bundled", "value": "true"},

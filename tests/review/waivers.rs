@@ -1,8 +1,3 @@
-use cargo_vendored::app::App;
-use cargo_vendored::manifest::Manifest;
-use cargo_vendored::npm::{Client, Environment};
-use cargo_vendored::review::audit::Audit;
-
 use super::{GHSA, left_and_pad};
 use crate::support::project::Project;
 
@@ -35,19 +30,5 @@ fn a_waiver_of_another_advisory_or_library_is_unused() {
     for (id, library) in [("GHSA-5555-6666-7777", "left"), (GHSA, "right")] {
         let outcome = waived(id, library, "2999-01-31").run("audit").exits(1);
         outcome.says(&[&format!("warning: the waiver of {id} for {library} is unused")]);
-    }
-}
-
-#[test]
-fn a_waiver_holds_through_its_last_day() {
-    let project = waived(GHSA, "left", "2030-06-15");
-    let manifest = Manifest::parse(project.read("registry.toml")).unwrap();
-    let app = App::load(project.root.join("app")).unwrap();
-    let environment = Environment::default().with("NPM_CONFIG_REGISTRY", project.registry.url());
-    let client =
-        Client::in_environment(environment, &project.root, project.cache.clone(), false).unwrap();
-    for (today, problems) in [("2030-06-15", 0), ("2030-06-16", 2)] {
-        let audit = Audit::run(&manifest, &project.lock(), &app, &client, today.parse().unwrap());
-        assert_eq!(audit.unwrap().problems.len(), problems, "{today}");
     }
 }

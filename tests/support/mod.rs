@@ -1,2 +1,3 @@
+pub mod lock;
 pub mod project;
-pub mod registry;
+mod real_packages;

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use cargo_vendored::pipeline::host_platform;
+use loopback_registry::LoopbackRegistry;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::registry::Registry;
+use super::lock::Lock;
+use super::real_packages;
 
 /// The bundler that `init` pins.
 pub const ESBUILD: &str = "0.28.2";
@@ -19,7 +20,7 @@ pub const OTHER_PLATFORM: &str = "plan9-mips";
 pub struct Project {
     /// Has a space and an accent in it, as people's folders do.
     pub root: PathBuf,
-    pub registry: Registry,
+    pub registry: LoopbackRegistry,
     /// Shared by all tests, so that esbuild is unpacked once; see [`Project::use_empty_cache`].
     pub cache: PathBuf,
     folder: TempDir,
@@ -39,9 +40,9 @@ impl Project {
         let folder = TempDir::new().unwrap();
         let root = folder.path().join("mon projet é");
         fs::create_dir(&root).unwrap();
-        let registry = Registry::start();
+        let registry = LoopbackRegistry::start();
         let [host, other] = [&host_platform(), OTHER_PLATFORM].map(|p| format!("@esbuild/{p}"));
-        registry.mirror(&host, ESBUILD);
+        real_packages::mirror(&registry, &host, ESBUILD);
         registry.publish(&other, ESBUILD, &[("bin/esbuild", "")], Value::Null);
         let platforms = json!({"optionalDependencies": {host: ESBUILD, other: ESBUILD}});
         registry.publish("esbuild", ESBUILD, &[], platforms);
@@ -70,10 +71,16 @@ impl Project {
         }
         for library in project.lock().libraries.values() {
             for id in library.packages.keys() {
-                project.registry.mirror(&id.name, &id.version.to_string());
+                project.mirror(id);
             }
         }
         project
+    }
+
+    /// Publishes the real `name@version`, without its dependencies.
+    pub fn mirror(&self, id: &str) {
+        let (name, version) = id.rsplit_once('@').unwrap();
+        real_packages::mirror(&self.registry, name, version);
     }
 
     /// Publishes an MIT package whose index.js is `source`; `extra` goes into its package.json.
@@ -168,13 +175,13 @@ impl Project {
         fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).unwrap();
     }
 
-    pub fn lock(&self) -> cargo_vendored::lock::Lock {
+    pub fn lock(&self) -> Lock {
         toml::from_str(&self.read("vendored/registry.lock")).unwrap()
     }
 
     /// The `name@version`s that the lock has for a library.
     pub fn packages(&self, library: &str) -> Vec<String> {
-        self.lock().libraries[library].packages.keys().map(ToString::to_string).collect()
+        self.lock().libraries[library].packages.keys().cloned().collect()
     }
 
     /// Every file of the project.
@@ -229,6 +236,13 @@ impl Outcome {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
+}
+
+/// This machine in npm's words, such as `linux-x64`.
+fn host_platform() -> String {
+    let system = std::env::consts::OS.replace("macos", "darwin");
+    let processor = std::env::consts::ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
+    format!("{system}-{processor}")
 }
 
 fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {

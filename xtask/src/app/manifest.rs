@@ -1,10 +1,10 @@
-//! A `package.json`.
+//! A `package.json` of the app or its workspace.
 
 use std::path::Path;
 
 use super::file::{self, FileError};
-use super::spec::split_name;
-use super::syntax::{Node, Syntax};
+use super::syntax::{self, Syntax, SyntaxNode};
+use crate::model::spec::split_name;
 
 /// The sections that install a package, in the order in which they win over each other.
 pub type Sections = [&'static str; 3];
@@ -12,23 +12,23 @@ pub const DEV_FIRST: Sections = ["devDependencies", "optionalDependencies", "dep
 pub const DEV_LAST: Sections = ["optionalDependencies", "dependencies", "devDependencies"];
 
 #[derive(Debug, Default)]
-pub struct Manifest(Node);
+pub struct AppManifest(SyntaxNode);
 
-impl Manifest {
+impl AppManifest {
     /// The manifest in `folder`, if it has one.
-    pub fn read(folder: &Path) -> Result<Option<Manifest>, FileError> {
+    pub fn read(folder: &Path) -> Result<Option<AppManifest>, FileError> {
         let Some(text) = file::read(&folder.join("package.json"))? else { return Ok(None) };
-        match Node::parse(Syntax::Json, &text)? {
-            node @ Node::Map(_) => Ok(Some(Manifest(node))),
+        match syntax::parse(Syntax::Json, &text)? {
+            node @ SyntaxNode::Map(_) => Ok(Some(AppManifest(node))),
             _ => Err(FileError::Malformed("it is not an object".into())),
         }
     }
 
-    pub fn tree(&self) -> &Node {
+    pub fn tree(&self) -> &SyntaxNode {
         &self.0
     }
 
-    pub fn get(&self, key: &str) -> &Node {
+    pub fn get(&self, key: &str) -> &SyntaxNode {
         self.0.get(key)
     }
 

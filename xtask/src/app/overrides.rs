@@ -2,21 +2,22 @@
 
 use nodejs_semver::{Range, Version};
 
-use super::manifest::{DEV_FIRST, Manifest};
-use super::spec::{canonical, split_last_package, split_name};
-use super::syntax::Node;
+use super::manifest::{AppManifest, DEV_FIRST};
+use super::spec::{canonical, split_last_package};
+use super::syntax::SyntaxNode;
+use crate::model::spec::split_name;
 
 /// The rules of a project, the one that wins first.
 #[derive(Debug, Default)]
 pub struct Overrides {
-    rules: Vec<Rule>,
+    rules: Vec<OverrideRule>,
     /// Yarn compares a rule's range with the declared one as text, the others by overlap.
     compares_text: bool,
 }
 
 /// Each selector is `name` or `name@range`.
 #[derive(Debug)]
-struct Rule {
+struct OverrideRule {
     parent: Option<String>,
     package: String,
     spec: String,
@@ -24,27 +25,29 @@ struct Rule {
 
 impl Overrides {
     /// npm's objects, which nest under the parent's name, and pnpm's `parent>name` keys.
-    pub fn nested(tables: &[&Node], root: &Manifest) -> Overrides {
+    pub fn nested(tables: &[&SyntaxNode], root: &AppManifest) -> Overrides {
         let mut rules = Vec::new();
         for (key, value) in tables.iter().flat_map(|table| table.entries()) {
             let (parent, package) = split_parent(key);
-            rules.extend(Rule::new(parent, package, value, root));
+            rules.extend(OverrideRule::new(parent, package, value, root));
             let children = value.entries().iter().filter(|(child, _)| child != ".");
-            rules.extend(children.filter_map(|(child, to)| Rule::new(Some(key), child, to, root)));
+            rules.extend(
+                children.filter_map(|(child, to)| OverrideRule::new(Some(key), child, to, root)),
+            );
         }
         Overrides { rules, compares_text: false }.most_specific_first()
     }
 
     /// Yarn's `parent/name` keys, in which `**` stands for any parent.
     pub fn paths<'a>(
-        entries: impl IntoIterator<Item = &'a (String, Node)>,
-        root: &Manifest,
+        entries: impl IntoIterator<Item = &'a (String, SyntaxNode)>,
+        root: &AppManifest,
     ) -> Overrides {
-        let rule = |(path, value): &(String, Node)| {
+        let rule = |(path, value): &(String, SyntaxNode)| {
             let (parents, package) = split_last_package(path);
             let parent = parents.trim_start_matches("**/").trim_end_matches("**");
             let parent = Some(parent.trim_end_matches('/')).filter(|parent| !parent.is_empty());
-            Rule::new(parent, package, value, root)
+            OverrideRule::new(parent, package, value, root)
         };
         Overrides { rules: entries.into_iter().filter_map(rule).collect(), compares_text: true }
     }
@@ -56,8 +59,8 @@ impl Overrides {
     }
 
     /// The spec that replaces `spec` where `parent` asks for `name`.
-    pub fn replacement(&self, parent: &Manifest, name: &str, spec: &str) -> Option<&str> {
-        let applies = |rule: &&Rule| {
+    pub fn replacement(&self, parent: &AppManifest, name: &str, spec: &str) -> Option<&str> {
+        let applies = |rule: &&OverrideRule| {
             let (package, range) = split_name(&rule.package);
             package == name
                 && range.is_none_or(|range| self.selects(name, range, spec))
@@ -80,18 +83,27 @@ impl Overrides {
     }
 }
 
-impl Rule {
-    fn new(parent: Option<&str>, package: &str, value: &Node, root: &Manifest) -> Option<Rule> {
+impl OverrideRule {
+    fn new(
+        parent: Option<&str>,
+        package: &str,
+        value: &SyntaxNode,
+        root: &AppManifest,
+    ) -> Option<OverrideRule> {
         let spec = value.text().or_else(|| value.get(".").text())?;
         let spec = match spec.strip_prefix('$') {
             Some(reference) => root.declared(reference, DEV_FIRST).or(root.peer(reference))?,
             None => spec,
         };
-        Some(Rule { parent: parent.map(Into::into), package: package.into(), spec: spec.into() })
+        Some(OverrideRule {
+            parent: parent.map(Into::into),
+            package: package.into(),
+            spec: spec.into(),
+        })
     }
 }
 
-fn is_parent(selector: &str, parent: &Manifest) -> bool {
+fn is_parent(selector: &str, parent: &AppManifest) -> bool {
     let (name, range) = split_name(selector);
     let version = parent.get("version").text().and_then(|version| Version::parse(version).ok());
     let range = range.and_then(|range| Range::parse(range).ok());

@@ -1,25 +1,26 @@
 //! The package manager's settings that change what a folder gets.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use globset::Glob;
 use nodejs_semver::Range;
 
-use super::Manager;
-use super::discover::Found;
+use super::discover::LockfileLocation;
 use super::file::{self, FileError};
-use super::lockfile::{Folders, Layout};
-use super::manifest::Manifest;
+use super::lockfile::{LockedFolders, LockfileLayout};
+use super::manager::PackageManager;
+use super::manifest::AppManifest;
 use super::overrides::Overrides;
 use super::spec::split_last_package;
-use super::syntax::{Node, Syntax};
-use super::unresolved::Reason;
+use super::syntax::{self, Syntax, SyntaxNode};
+use super::unresolved::UnresolvedReason;
+use crate::npm::ini;
 
 const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 
 #[derive(Debug, Default)]
-pub struct Settings {
+pub struct ManagerSettings {
     pub linker: Linker,
     pub overrides: Overrides,
     /// Specs by catalog and package name.
@@ -42,31 +43,39 @@ pub enum Linker {
     Strict,
 }
 
-impl Settings {
+impl ManagerSettings {
     pub fn read(
-        found: &Found,
-        layout: &Layout,
-        root: &Manifest,
-        app: &Manifest,
-    ) -> Result<Settings, Reason> {
+        found: &LockfileLocation,
+        layout: &LockfileLayout,
+        root: &AppManifest,
+        app: &AppManifest,
+    ) -> Result<ManagerSettings, UnresolvedReason> {
         match (layout, found.manager) {
-            (Layout::Graph(graph), _) if graph.is_berry => berry(&found.root, root, app),
-            (Layout::Graph(_), _) => Ok(classic(root, app)),
-            (Layout::Folders(locked), Manager::Pnpm) => pnpm(&found.root, root, locked),
-            (Layout::Folders(locked), Manager::Bun) => bun(&found.root, root, locked),
-            (Layout::Folders(_), _) => Ok(Settings {
+            (LockfileLayout::Graph(graph), _) if graph.is_berry => berry(&found.root, root, app),
+            (LockfileLayout::Graph(_), _) => Ok(classic(root, app)),
+            (LockfileLayout::Folders(locked), PackageManager::Pnpm) => {
+                pnpm(&found.root, root, locked)
+            }
+            (LockfileLayout::Folders(locked), PackageManager::Bun) => {
+                bun(&found.root, root, locked)
+            }
+            (LockfileLayout::Folders(_), _) => Ok(ManagerSettings {
                 overrides: Overrides::nested(&[root.get("overrides")], root),
-                ..Settings::default()
+                ..ManagerSettings::default()
             }),
         }
     }
 
     /// `spec` itself, or the entry of the catalog that it names.
-    pub fn through_catalog<'a>(&'a self, name: &str, spec: &'a str) -> Result<&'a str, Reason> {
+    pub fn through_catalog<'a>(
+        &'a self,
+        name: &str,
+        spec: &'a str,
+    ) -> Result<&'a str, UnresolvedReason> {
         let Some(catalog) = spec.strip_prefix("catalog:").map(str::trim) else { return Ok(spec) };
         let catalog = if catalog.is_empty() { "default" } else { catalog };
         let entry = self.catalogs.get(&(catalog.into(), name.into()));
-        entry.map(String::as_str).ok_or_else(|| Reason::NotInCatalog(spec.into()))
+        entry.map(String::as_str).ok_or_else(|| UnresolvedReason::NotInCatalog(spec.into()))
     }
 
     /// Whether an isolated install puts `name` at the root though nothing there declares it.
@@ -79,22 +88,27 @@ impl Settings {
     }
 }
 
-fn classic(root: &Manifest, app: &Manifest) -> Settings {
+fn classic(root: &AppManifest, app: &AppManifest) -> ManagerSettings {
     let holds_back = [root, app].iter().any(|it| !it.get("workspaces").get("nohoist").is_null());
-    // Yarn 1 puts a hidden package above each workspace, so a path must start with `**` to reach one.
-    let reaches_workspaces = |(path, _): &&(String, Node)| {
+    // Yarn 1 puts a hidden package above each workspace, so a path must start with `**` to reach
+    // one.
+    let reaches_workspaces = |(path, _): &&(String, SyntaxNode)| {
         path.starts_with("**/") || split_last_package(path).0.is_empty()
     };
     let resolutions = root.get("resolutions").entries().iter().filter(reaches_workspaces);
-    Settings {
+    ManagerSettings {
         linker: if holds_back { Linker::PartlyHoisted } else { Linker::Hoisted },
         overrides: Overrides::paths(resolutions, root),
-        ..Settings::default()
+        ..ManagerSettings::default()
     }
 }
 
-fn berry(folder: &Path, root: &Manifest, app: &Manifest) -> Result<Settings, Reason> {
-    let yarnrc = read(folder, ".yarnrc.yml", |text| Node::parse(Syntax::Yaml, text))?;
+fn berry(
+    folder: &Path,
+    root: &AppManifest,
+    app: &AppManifest,
+) -> Result<ManagerSettings, UnresolvedReason> {
+    let yarnrc = read(folder, ".yarnrc.yml", |text| syntax::parse(Syntax::Yaml, text))?;
     let limits = app.get("installConfig").get("hoistingLimits").text();
     let limits = limits.or(yarnrc.get("nmHoistingLimits").text()).unwrap_or("none");
     let linker = match yarnrc.get("nodeLinker").text() {
@@ -104,23 +118,32 @@ fn berry(folder: &Path, root: &Manifest, app: &Manifest) -> Result<Settings, Rea
         _ => Linker::Strict,
     };
     let overrides = Overrides::paths(root.get("resolutions").entries(), root);
-    Ok(Settings { linker, overrides, catalogs: catalogs(&[&yarnrc]), ..Settings::default() })
+    Ok(ManagerSettings {
+        linker,
+        overrides,
+        catalogs: catalogs(&[&yarnrc]),
+        ..ManagerSettings::default()
+    })
 }
 
-fn pnpm(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Reason> {
+fn pnpm(
+    folder: &Path,
+    root: &AppManifest,
+    locked: &LockedFolders,
+) -> Result<ManagerSettings, UnresolvedReason> {
     // Each project of a workspace may have a lockfile of its own, below the shared settings.
     let top =
         folder.ancestors().find(|above| above.join(PNPM_WORKSPACE).exists()).unwrap_or(folder);
-    let workspace = read(top, PNPM_WORKSPACE, |text| Node::parse(Syntax::Yaml, text))?;
+    let workspace = read(top, PNPM_WORKSPACE, |text| syntax::parse(Syntax::Yaml, text))?;
     // From version 11, pnpm takes none of this from .npmrc or package.json.
     let version =
         root.package_manager().and_then(|(_, version)| Range::parse(version?).ok()?.min_version());
     let (npmrc, package) = match version.is_some_and(|version| version.major() >= 11) {
-        true => (Node::Null, &Node::Null),
-        false => (read(top, ".npmrc", |text| Ok(ini(text)))?, root.tree()),
+        true => (BTreeMap::new(), &SyntaxNode::Null),
+        false => (read(top, ".npmrc", |text| Ok(ini::parse(text)))?, root.tree()),
     };
     let setting = |in_workspace: &str, in_npmrc: &str| -> Vec<&str> {
-        let lines = npmrc.pairs().filter(|&(key, _)| key == in_npmrc).map(|(_, value)| value);
+        let lines = npmrc.get(in_npmrc).into_iter().flat_map(|value| value.lines());
         workspace.get(in_workspace).texts().chain(lines).collect()
     };
     let hoists_all = setting("nodeLinker", "node-linker").first() == Some(&"hoisted")
@@ -136,7 +159,7 @@ fn pnpm(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Re
         package.get("resolutions"),
     ];
     let overrides = if top == folder { &configured[..] } else { &[&locked.overrides] };
-    Ok(Settings {
+    Ok(ManagerSettings {
         linker: Linker::Isolated,
         overrides: Overrides::nested(overrides, root),
         catalogs: catalogs(&[&workspace]),
@@ -144,18 +167,22 @@ fn pnpm(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Re
     })
 }
 
-fn bun(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Reason> {
-    let bunfig: Node = read(folder, "bunfig.toml", |text| {
+fn bun(
+    folder: &Path,
+    root: &AppManifest,
+    locked: &LockedFolders,
+) -> Result<ManagerSettings, UnresolvedReason> {
+    let bunfig: SyntaxNode = read(folder, "bunfig.toml", |text| {
         toml::from_str(text).map_err(|error| FileError::Malformed(error.message().into()))
     })?;
     let install = bunfig.get("install");
     let linker = install.get("linker").text();
     let is_isolated = linker.map_or(locked.isolated_by_default, |linker| linker == "isolated");
     let overrides = match root.get("overrides") {
-        Node::Null => Overrides::paths(root.get("resolutions").entries(), root),
+        SyntaxNode::Null => Overrides::paths(root.get("resolutions").entries(), root),
         overrides => Overrides::nested(&[overrides], root),
     };
-    Ok(Settings {
+    Ok(ManagerSettings {
         linker: if is_isolated { Linker::Isolated } else { Linker::Hoisted },
         overrides,
         catalogs: catalogs(&[root.tree(), root.get("workspaces")]),
@@ -163,27 +190,18 @@ fn bun(folder: &Path, root: &Manifest, locked: &Folders) -> Result<Settings, Rea
     })
 }
 
-fn read(
+/// A settings file, which counts as empty if there is none.
+fn read<T: Default>(
     folder: &Path,
     name: &str,
-    parse: impl FnOnce(&str) -> Result<Node, FileError>,
-) -> Result<Node, Reason> {
+    parse: impl FnOnce(&str) -> Result<T, FileError>,
+) -> Result<T, UnresolvedReason> {
     let text = file::read(&folder.join(name));
-    text.and_then(|text| text.map_or(Ok(Node::Null), |text| parse(&text)))
-        .map_err(Reason::in_file(name))
+    text.and_then(|text| text.map_or(Ok(T::default()), |text| parse(&text)))
+        .map_err(UnresolvedReason::in_file(name))
 }
 
-/// The `key=value` and `key[]=value` lines of an `.npmrc`.
-fn ini(text: &str) -> Node {
-    let entry = |line: &str| {
-        let (key, value) = line.split([';', '#']).next()?.split_once('=')?;
-        let key = key.trim_start_matches('\u{feff}').trim().trim_end_matches("[]");
-        Some((key.into(), Node::Text(value.trim().trim_matches(['"', '\'']).into())))
-    };
-    Node::Map(text.lines().filter_map(entry).collect())
-}
-
-fn catalogs(holders: &[&Node]) -> HashMap<(String, String), String> {
+fn catalogs(holders: &[&SyntaxNode]) -> HashMap<(String, String), String> {
     let mut specs = HashMap::new();
     for holder in holders {
         let named = holder.get("catalogs").entries().iter().map(|(name, it)| (name.as_str(), it));

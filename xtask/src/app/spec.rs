@@ -5,28 +5,30 @@ use std::borrow::Cow;
 use nodejs_semver::{Range, Version};
 use percent_encoding::percent_decode_str;
 
-/// Where an installed package came from.
+use crate::model::spec::split_name;
+
+/// What is installed under a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum Installed {
     /// A release, under the name it has in the registry.
-    Registry { name: String, version: Version },
+    Release { name: String, version: Version },
     /// Anything else, whose version number says nothing about a release.
-    Other(Origin),
+    Other(NonRegistry),
 }
 
-impl Source {
+impl Installed {
     /// The release `name@version`, or what stands in the version's place.
-    pub fn of(name: &str, version: &str) -> Source {
+    pub fn of(name: &str, version: &str) -> Installed {
         match Version::parse(version) {
-            Ok(version) => Source::Registry { name: name.into(), version },
-            Err(_) => Source::Other(Origin::of(version)),
+            Ok(version) => Installed::Release { name: name.into(), version },
+            Err(_) => Installed::Other(NonRegistry::of(version)),
         }
     }
 }
 
 /// A source that is not a registry. The address is not kept, because it may hold a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Origin {
+pub enum NonRegistry {
     #[error("a local folder or file")]
     Local,
     #[error("a git repository")]
@@ -37,22 +39,24 @@ pub enum Origin {
     Unknown,
 }
 
-impl Origin {
-    pub fn of(address: &str) -> Origin {
+impl NonRegistry {
+    pub fn of(address: &str) -> NonRegistry {
         let is_repository = || {
             let path = address.split('#').next().unwrap_or_default();
             path.ends_with(".git") || path.contains("/tar.gz/") || address.contains("#commit=")
         };
         match address.split_once(':').map(|(protocol, _)| protocol) {
-            Some("file" | "link" | "portal" | "workspace" | "root") => Origin::Local,
-            Some("http" | "https") if is_repository() => Origin::Git,
-            Some("http" | "https") => Origin::Tarball,
-            Some("gist" | "bitbucket" | "ssh") => Origin::Git,
-            Some(protocol) if protocol.starts_with("git") => Origin::Git,
-            Some(_) => Origin::Unknown,
-            None if address.starts_with(['.', '/', '~']) || is_archive(address) => Origin::Local,
-            None if address.contains('/') => Origin::Git,
-            None => Origin::Unknown,
+            Some("file" | "link" | "portal" | "workspace" | "root") => NonRegistry::Local,
+            Some("http" | "https") if is_repository() => NonRegistry::Git,
+            Some("http" | "https") => NonRegistry::Tarball,
+            Some("gist" | "bitbucket" | "ssh") => NonRegistry::Git,
+            Some(protocol) if protocol.starts_with("git") => NonRegistry::Git,
+            Some(_) => NonRegistry::Unknown,
+            None if address.starts_with(['.', '/', '~']) || is_archive(address) => {
+                NonRegistry::Local
+            }
+            None if address.contains('/') => NonRegistry::Git,
+            None => NonRegistry::Unknown,
         }
     }
 }
@@ -63,18 +67,18 @@ fn is_archive(spec: &str) -> bool {
 
 /// What a spec asks for.
 #[derive(Debug)]
-pub enum Request {
+pub enum Requirement {
     /// A release of `name`: one in `range`, or any where the spec is a tag.
-    Registry {
+    Release {
         name: String,
         range: Option<Range>,
     },
-    Other(Origin),
+    Other(NonRegistry),
 }
 
-impl Request {
+impl Requirement {
     /// Reads the spec of the dependency `name`.
-    pub fn parse(name: &str, spec: &str) -> Request {
+    pub fn parse(name: &str, spec: &str) -> Requirement {
         let spec = unpatched(name, spec);
         let (name, wanted) = match spec.strip_prefix("npm:").map(split_name) {
             Some((range, None)) if Range::parse(range).is_ok() => (name, range),
@@ -82,22 +86,23 @@ impl Request {
             None => (name, &*spec),
         };
         if wanted.contains([':', '/']) || wanted.starts_with('.') || is_archive(wanted) {
-            return Request::Other(Origin::of(wanted));
+            return Requirement::Other(NonRegistry::of(wanted));
         }
         // npm lets these two accept a prerelease, which as ranges they would not.
         let range = if matches!(wanted, "" | "*") { None } else { Range::parse(wanted).ok() };
-        Request::Registry { name: name.into(), range }
+        Requirement::Release { name: name.into(), range }
     }
 
-    /// Whether installing this request could have given `source`.
-    pub fn accepts(&self, source: &Source) -> bool {
+    /// Whether installing this requirement could have given `source`.
+    pub fn accepts(&self, source: &Installed) -> bool {
         match (self, source) {
-            (Request::Registry { name, range }, Source::Registry { name: locked, version }) => {
-                name == locked && range.as_ref().is_none_or(|range| range.satisfies(version))
-            }
+            (
+                Requirement::Release { name, range },
+                Installed::Release { name: locked, version },
+            ) => name == locked && range.as_ref().is_none_or(|range| range.satisfies(version)),
             // A range may be met by a workspace.
-            (_, Source::Other(_)) => true,
-            (Request::Other(_), Source::Registry { .. }) => false,
+            (_, Installed::Other(_)) => true,
+            (Requirement::Other(_), Installed::Release { .. }) => false,
         }
     }
 }
@@ -129,14 +134,6 @@ fn unpatched<'a>(name: &str, spec: &'a str) -> Cow<'a, str> {
         });
     }
     spec
-}
-
-/// Splits `name@rest`, where the name may have a scope.
-pub fn split_name(text: &str) -> (&str, Option<&str>) {
-    match text.bytes().skip(1).position(|byte| byte == b'@') {
-        Some(index) => (&text[..index + 1], Some(&text[index + 2..])),
-        None => (text, None),
-    }
 }
 
 /// Splits a path of packages before its last one, which may have a scope.

@@ -1,18 +1,19 @@
 //! Why the app has no version of a package, and what mends that.
 
-use super::spec::Origin;
-use super::{FileError, Manager};
+use super::file::FileError;
+use super::manager::PackageManager;
+use super::spec::NonRegistry;
 
 /// The app has no registry version of a package that a pin could be compared with.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the app has no version of {name}: {reason}")]
 pub struct Unresolved {
     name: String,
-    reason: Reason,
+    reason: UnresolvedReason,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Reason {
+pub(super) enum UnresolvedReason {
     #[error("there is no lockfile in the app's folder or above it")]
     NoLockfile,
     #[error("it is ambiguous which of {} governs", .0.join(" and "))]
@@ -22,13 +23,13 @@ pub(super) enum Reason {
     #[error("{file} {error}")]
     File { file: String, error: FileError },
     #[error("the nearest {file} does not cover the app's folder {folder:?}")]
-    NotCovered { file: &'static str, manager: Manager, folder: String },
+    NotCovered { file: &'static str, manager: PackageManager, folder: String },
     #[error("{file} is stale: {staleness}")]
-    Stale { file: &'static str, manager: Manager, staleness: Staleness },
+    Stale { file: &'static str, manager: PackageManager, staleness: Staleness },
     #[error("{0:?} names a catalog that has no entry for it")]
     NotInCatalog(String),
     #[error("it comes from {0}, not from a registry")]
-    NotFromRegistry(Origin),
+    NotFromRegistry(NonRegistry),
     #[error("that name is an alias of another package, {0:?}")]
     Alias(String),
     #[error("the lockfile does not say which of its copies is hoisted to where the app finds it")]
@@ -52,53 +53,55 @@ pub(super) enum Staleness {
     Removed,
 }
 
-impl Reason {
+impl UnresolvedReason {
     /// For `map_err`: blames `file`.
-    pub(super) fn in_file(file: impl Into<String>) -> impl FnOnce(FileError) -> Reason {
-        |error| Reason::File { file: file.into(), error }
+    pub(super) fn in_file(file: impl Into<String>) -> impl FnOnce(FileError) -> UnresolvedReason {
+        |error| UnresolvedReason::File { file: file.into(), error }
     }
 }
 
 impl Unresolved {
-    pub(super) fn new(name: &str, reason: Reason) -> Unresolved {
+    pub(super) fn new(name: &str, reason: UnresolvedReason) -> Unresolved {
         Unresolved { name: name.into(), reason }
     }
 
     /// Whether the app surely cannot load the package, as opposed to its version being unknown.
     pub fn is_absent(&self) -> bool {
-        matches!(self.reason, Reason::Absent | Reason::OutOfReach)
+        matches!(self.reason, UnresolvedReason::Absent | UnresolvedReason::OutOfReach)
     }
 
     /// What mends it.
     pub fn hint(&self) -> Option<String> {
         let name = &self.name;
         Some(match &self.reason {
-            Reason::NoLockfile => "install the app's dependencies, and commit the lockfile".into(),
-            Reason::Ambiguous(_) => {
+            UnresolvedReason::NoLockfile => {
+                "install the app's dependencies, and commit the lockfile".into()
+            }
+            UnresolvedReason::Ambiguous(_) => {
                 "set `packageManager` in the package.json beside them, or delete the unused one"
                     .into()
             }
-            Reason::BinaryLockfile => {
+            UnresolvedReason::BinaryLockfile => {
                 "run `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`".into()
             }
-            Reason::File { file, error } => error.hint(file),
-            Reason::NotCovered { manager, .. } => format!(
+            UnresolvedReason::File { file, error } => error.hint(file),
+            UnresolvedReason::NotCovered { manager, .. } => format!(
                 "list the app among the workspaces and run `{manager} install`, or give it a lockfile of its own"
             ),
-            Reason::Stale { file, manager, .. } => {
+            UnresolvedReason::Stale { file, manager, .. } => {
                 format!("run `{manager} install` in the app, and commit {file}")
             }
-            Reason::NotInCatalog(_) => format!("add {name} to that catalog, and install"),
-            Reason::NotFromRegistry(_) | Reason::Alias(_) => {
+            UnresolvedReason::NotInCatalog(_) => format!("add {name} to that catalog, and install"),
+            UnresolvedReason::NotFromRegistry(_) | UnresolvedReason::Alias(_) => {
                 format!("make the app depend on a registry release of {name}")
             }
-            Reason::HoistingUnknown => format!(
+            UnresolvedReason::HoistingUnknown => format!(
                 "declare {name} in the app, at one version with the workspaces above it, and install"
             ),
-            Reason::PeerNotInstalled => {
+            UnresolvedReason::PeerNotInstalled => {
                 format!("add {name} to the app's dependencies, and install")
             }
-            Reason::OutOfReach | Reason::Absent => format!(
+            UnresolvedReason::OutOfReach | UnresolvedReason::Absent => format!(
                 "add {name} to the app's dependencies, or give the library `sandbox-only = \"reason\"` in registry.toml"
             ),
         })

@@ -5,17 +5,17 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::manifest::Manifest;
+use super::manifest::AppManifest;
 
 /// The `workspaces` globs of a root manifest.
-pub struct Workspaces {
+pub struct WorkspaceGlobs {
     globs: Vec<GlobMatcher>,
     /// How many folders deep a match can lie.
     depth: usize,
 }
 
-impl Workspaces {
-    pub fn of(root: &Manifest) -> Workspaces {
+impl WorkspaceGlobs {
+    pub fn of(root: &AppManifest) -> WorkspaceGlobs {
         let field = root.get("workspaces");
         let patterns: Vec<&str> = (field.texts().chain(field.get("packages").texts()))
             .map(|pattern| pattern.trim_start_matches("./").trim_end_matches('/'))
@@ -26,7 +26,7 @@ impl Workspaces {
         };
         let compile =
             |pattern: &&str| GlobBuilder::new(pattern).literal_separator(true).build().ok();
-        Workspaces {
+        WorkspaceGlobs {
             globs: patterns.iter().filter_map(compile).map(|glob| glob.compile_matcher()).collect(),
             depth: patterns.iter().map(depth).max().unwrap_or(0),
         }
@@ -38,7 +38,7 @@ impl Workspaces {
     }
 
     /// The manifest of each workspace under `root`.
-    pub fn manifests(&self, root: &Path) -> Vec<Manifest> {
+    pub fn manifests(&self, root: &Path) -> Vec<AppManifest> {
         let mut manifests = Vec::new();
         let mut pending = vec![(String::new(), 0)];
         while let Some((parent, depth)) = pending.pop() {
@@ -53,7 +53,7 @@ impl Workspaces {
                 }
                 let folder = format!("{parent}{name}");
                 if self.contains(&folder) {
-                    manifests.extend(Manifest::read(&entry.path()).ok().flatten());
+                    manifests.extend(AppManifest::read(&entry.path()).ok().flatten());
                 }
                 pending.push((folder + "/", depth + 1));
             }

@@ -1,13 +1,19 @@
 //! `add`: vendor one more library.
 
-use super::{Network, obstacles, open_for_edit};
-use crate::guardrail::Guardrail;
-use crate::manifest::{FILE, NewLibrary};
-use crate::output;
-use crate::pipeline::{self, Build, Options, Pipeline};
-use crate::problem::{Failure, Problem};
-use crate::project::{Access, paths};
-use crate::target::Target;
+use super::open::{self, OfflineFlag};
+use crate::model::code::ProblemCode;
+use crate::model::manifest::{NewLibrary, ProjectManifest};
+use crate::model::paths::{self, MANIFEST};
+use crate::model::problem::{Problem, Problems};
+use crate::model::spec::LibrarySpec;
+use crate::model::wording::list;
+use crate::output::escape::printable;
+use crate::output::report::CommandReport;
+use crate::output::tables;
+use crate::pipeline::{Build, BuildPlan, Pipeline, missing_modules};
+use crate::project::Access;
+use crate::rules::guardrail::Guardrail;
+use crate::rules::obstacles::Obstacles;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +27,7 @@ Examples:
 pub struct Args {
     /// The package, and perhaps a version, a range or a tag
     #[arg(value_name = "NAME[@SPEC]")]
-    target: Target,
+    target: LibrarySpec,
     /// A specifier that plugins may require [default: the package's name]
     #[arg(long = "module", value_name = "SPECIFIER")]
     modules: Vec<String>,
@@ -38,16 +44,16 @@ pub struct Args {
     #[arg(long = "override", value_name = "NAME@RANGE", value_parser = name_and_range)]
     overrides: Vec<(String, String)>,
     #[command(flatten)]
-    network: Network,
+    network: OfflineFlag,
 }
 
 /// Builds and tests the library, then writes it into the project.
-pub fn run(args: Args) -> Result<(), Failure> {
-    let pipeline = open_for_edit(Access::Write, &args.network)?;
+pub fn run(args: Args) -> Result<CommandReport, Problems> {
+    let pipeline = open::pipeline_for_edit(Access::Write, &args.network)?;
     let name = &args.target.name;
     if let Some(library) = pipeline.project.manifest.libraries.get(name) {
         let problem = Problem::refused(
-            "exists",
+            ProblemCode::Exists,
             format!("{name} is already vendored, at {}", library.version),
         );
         return Err(problem
@@ -55,29 +61,38 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .about(library)
             .into());
     }
-    let build = propose(&pipeline, &args).map_err(|mut failure| {
-        // Those lines were never written.
-        for problem in &mut failure.problems {
-            let place = problem.line.take().map(|line| format!("{FILE}, line {line}: "));
-            problem.message = problem.message.replacen(&place.unwrap_or_default(), "", 1);
-        }
-        failure
-    })?;
-    build.commit(&pipeline)?;
-    announce(&build, name);
-    Ok(())
+    let plan = BuildPlan { added: Some(name.clone()), ..BuildPlan::changing([name.clone()]) };
+    let build = propose(&pipeline, &args)
+        .and_then(|manifest| pipeline.build(&manifest, &plan))
+        .map_err(|Problems(problems)| Problems(problems.into_iter().map(without_line).collect()))?;
+    let Obstacles { blocking, warnings } = build.obstacles(&pipeline.stored.lock, &plan.targets);
+    let report = CommandReport::default().warnings(warnings);
+    if !blocking.is_empty() {
+        return Ok(report.errors(blocking.into_iter().map(without_line)));
+    }
+    pipeline.commit(&build)?;
+    Ok(announce(report, &build, name).warnings(lacks(&build, name)))
+}
+
+/// The line is one of the proposed `registry.toml`, which was never written.
+fn without_line(mut problem: Problem) -> Problem {
+    if let Some(line) = problem.line.take() {
+        problem.message = problem.message.replacen(&format!("{MANIFEST}, line {line}: "), "", 1);
+    }
+    problem
 }
 
 fn name_and_range(text: &str) -> Result<(String, String), String> {
-    let Target { name, spec } = text.parse()?;
+    let LibrarySpec { name, spec } = text.parse()?;
     Ok((name, spec.ok_or("expected a range after the name, as in `sax@^1`")?))
 }
 
-fn propose(pipeline: &Pipeline, args: &Args) -> Result<Build, Failure> {
+/// The manifest with the new library, if the guardrail allows its pin.
+fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems> {
     let name = &args.target.name;
     let sandbox_only = args.sandbox_only.as_deref();
-    let version = args.target.choose(pipeline, sandbox_only.is_some()).map_err(|problem| {
-        let ahead = problem.code == "ahead";
+    let version = pipeline.choose_pin(&args.target, sandbox_only.is_some()).map_err(|problem| {
+        let ahead = problem.code == ProblemCode::Ahead;
         problem.maybe_hint(
             ahead.then(|| format!("upgrade the app first, or run `cargo vendored add {name}`")),
         )
@@ -92,46 +107,48 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<Build, Failure> {
         overrides: &args.overrides,
     })?;
     let pins = Guardrail::check(&manifest, &pipeline.app, None).problems;
-    Failure::unless_empty(
+    Problems::unless_empty(
         pins.into_iter().filter(|problem| problem.library.as_ref() == Some(name)).collect(),
     )?;
-    let options = Options { adopt: Some(name.clone()), ..Options::changing([name.clone()]) };
-    let build = pipeline.build(&manifest, &options)?;
-    Failure::unless_empty(obstacles(pipeline, &build, &options.targets))?;
-    Ok(build)
+    Ok(manifest)
 }
 
-fn announce(build: &Build, name: &str) {
-    let (library, built) = (&build.manifest.libraries[name], &build.libraries[name]);
-    output::result(format!("Added {name} {}", library.version));
+fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandReport {
+    let library = &build.manifest.libraries[name];
     let uses = if library.uses.is_empty() {
         "no host global and no built-in module".into()
     } else {
-        output::list(&library.uses)
+        list(&library.uses)
     };
-    output::result(output::printable(&format!("It uses {uses}")));
+    report = report
+        .result(format!("Added {name} {}", library.version))
+        .result(printable(&format!("It uses {uses}")));
     let peers = &build.lock.libraries[name].peers;
     if !peers.is_empty() {
-        output::result(format!("It shares {}", output::list(peers)));
+        report = report.result(format!("It shares {}", list(peers)));
     }
-    if built.starter_suite.is_some() {
-        output::result(format!("Wrote a starter suite: {}", paths::suite(name)));
+    if build.libraries[name].starter_suite.is_some() {
+        report = report.result(format!("Wrote a starter suite: {}", paths::suite(name)));
     }
-    output::result(format!("\n{}", build.table(|built| built.tests.is_some())));
+    report.result(format!("\n{}", tables::build(build, |built| built.tests.is_some())))
+}
 
-    let authority = &built.snapshot.authority;
-    let missing = pipeline::missing_modules(authority);
+/// What the library refers to, and will not get in the sandbox.
+fn lacks(build: &Build, name: &str) -> Vec<Problem> {
+    let authority = &build.libraries[name].snapshot.authority;
+    let mut warnings = Vec::new();
+    let missing = missing_modules(authority);
     if !missing.is_empty() {
-        let message =
-            format!("{name} refers to {}, which the sandbox lacks", output::list(missing));
-        output::warning(
-            &Problem::unable("missing-module", message)
-                .hint("such a module throws only when it is required"),
-        );
+        let message = format!("{name} refers to {}, which the sandbox lacks", list(missing));
+        let hint = "such a module throws only when it is required";
+        warnings.push(Problem::unable(ProblemCode::MissingModule, message).hint(hint));
     }
-    if authority.generates_code && !library.dynamic_code {
+    if authority.generates_code && !build.manifest.libraries[name].dynamic_code {
         let message =
             format!("{name} refers to `eval` or `Function`, which will throw if it calls them");
-        output::warning(&Problem::unable("dynamic-code", message).hint("if it needs them, set `dynamic-code = true` in registry.toml and run `cargo vendored regen`"));
+        let hint = "if it needs them, set `dynamic-code = true` in registry.toml and run \
+            `cargo vendored regen`";
+        warnings.push(Problem::unable(ProblemCode::DynamicCode, message).hint(hint));
     }
+    warnings
 }

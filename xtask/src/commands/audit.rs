@@ -4,11 +4,13 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::json;
 
-use crate::output;
-use crate::output::format::{Format, Report};
-use crate::problem::Failure;
-use crate::project::{Access, Project};
-use crate::review::{self, audit::Audit};
+use super::open;
+use crate::model::problem::Problems;
+use crate::output::gate::{GateFormat, GateResult};
+use crate::output::report::CommandReport;
+use crate::output::tables;
+use crate::project::Access;
+use crate::review::audit::Audit;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,26 +21,29 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Who reads the result
+    /// The form of the result
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: GateFormat,
 }
 
 /// Exits 1 on an advisory without a waiver, and 2 if the registry could not be asked.
-pub fn run(args: Args) -> Result<(), Failure> {
-    audit(args.format).unwrap_or_else(Report::from).finish("audit", args.format)
+pub fn run(args: Args) -> CommandReport {
+    audit().unwrap_or_else(GateResult::from).report("audit", args.format)
 }
 
-fn audit(format: Format) -> Result<Report, Failure> {
-    let project = Project::open(Access::Peek)?;
-    let lock = review::current_lock(&project)?;
+fn audit() -> Result<GateResult, Problems> {
+    let project = open::project(Access::Peek)?;
+    let lock = open::current_lock(&project)?;
     let today = Timestamp::now().to_zoned_datetime(TimeZone::UTC).date();
     let app = project.app()?;
-    let client = project.client(&app, false)?;
-    let audit = Audit::run(&project.manifest, &lock, &app, &client, today)?;
-    if audit.findings.is_empty() && format != Format::Json {
-        output::result(format!("No known advisories (packages checked: {})", audit.packages));
-    }
-    let (table, json) = (audit.table(), json!(audit));
-    Ok(Report { table, json, problems: audit.problems, warnings: audit.warnings })
+    open::start_threads();
+    let audit = Audit::run(&project.manifest, &lock, &app, &project.client(&app, false)?, today)?;
+    let all_clear = format!("No known advisories (packages checked: {})", audit.packages);
+    Ok(GateResult {
+        all_clear: audit.findings.is_empty().then_some(all_clear),
+        table: tables::audit(&audit),
+        json: json!(audit),
+        problems: audit.problems,
+        warnings: audit.warnings,
+    })
 }

@@ -2,12 +2,16 @@
 
 use serde_json::json;
 
-use super::Network;
-use crate::guardrail::Guardrail;
-use crate::output::format::{Format, Report};
-use crate::pipeline::{Build, Dependencies, Options, Pipeline, compare};
-use crate::problem::Failure;
-use crate::project::{Access, paths};
+use super::open::{self, OfflineFlag};
+use crate::model::paths;
+use crate::model::problem::Problems;
+use crate::output::gate::{GateFormat, GateResult};
+use crate::output::report::CommandReport;
+use crate::output::tables;
+use crate::pipeline::{Build, BuildPlan, DependencyFreedom};
+use crate::project::Access;
+use crate::rules;
+use crate::rules::guardrail::Guardrail;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,42 +22,36 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Who reads the result
+    /// The form of the result
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: GateFormat,
     #[command(flatten)]
-    network: Network,
+    network: OfflineFlag,
 }
 
 /// Rebuilds from the tarballs, reusing no built output, and reports every difference.
-pub fn run(args: Args) -> Result<(), Failure> {
-    check(args.network.offline).unwrap_or_else(Report::from).finish("check", args.format)
+pub fn run(args: Args) -> CommandReport {
+    check(&args.network).unwrap_or_else(GateResult::from).report("check", args.format)
 }
 
-fn check(offline: bool) -> Result<Report, Failure> {
-    let pipeline = Pipeline::open(Access::Read, offline)?;
+fn check(network: &OfflineFlag) -> Result<GateResult, Problems> {
+    let pipeline = open::pipeline(Access::Read, network)?;
     let manifest = &pipeline.project.manifest;
     let mut problems =
-        Guardrail::check(manifest, &pipeline.app, Some(&pipeline.locked.lock)).problems;
-    problems.extend(compare::lock_itself(&pipeline));
+        Guardrail::check(manifest, &pipeline.app, Some(&pipeline.stored.lock)).problems;
+    problems.extend(rules::lock::check(&pipeline.stored));
 
-    let options = Options { dependencies: Dependencies::Frozen, ..Options::default() };
-    let build = match pipeline.build(manifest, &options) {
-        Ok(build) => build,
-        Err(failure) => return Err(Failure { problems: [problems, failure.problems].concat() }),
-    };
-    let mut changes = build.changes(&pipeline)?;
-    if pipeline.project.files_under(paths::DIST)?.is_empty() {
+    let plan = BuildPlan { dependencies: DependencyFreedom::Frozen, ..BuildPlan::default() };
+    let build =
+        pipeline.build(manifest, &plan).map_err(|failure| failure.after(problems.clone()))?;
+    let mut changes = pipeline.changes(&build)?;
+    if pipeline.project.files.under(paths::DIST)?.is_empty() {
         changes.retain(|change| !change.is_dist());
     }
-    problems.extend(compare::differences(&pipeline, &build, &changes));
+    problems.extend(pipeline.differences(&build, &changes));
     problems.extend_from_slice(&build.problems);
-    Ok(Report {
-        table: Some(build.table(|_| true)),
-        json: to_json(&build),
-        problems,
-        warnings: Vec::new(),
-    })
+    let table = Some(tables::build(&build, |_| true));
+    Ok(GateResult { table, json: to_json(&build), problems, ..GateResult::default() })
 }
 
 fn to_json(build: &Build) -> serde_json::Value {

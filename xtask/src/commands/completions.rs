@@ -1,11 +1,8 @@
 //! `completions`: a script for the shell.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::Cargo;
-use crate::output;
-use crate::problem::Failure;
+use crate::output::report::CommandReport;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,10 +18,10 @@ pub struct Args {
     shell: Shell,
 }
 
-/// No script may replace cargo's own. Fish merges completions; cargo's zsh script calls a function
-/// named `_cargo-vendored` with the words from `vendored` on; in bash, ours wraps cargo's.
-pub fn run(Args { shell }: Args) -> Result<(), Failure> {
-    let cargo = Cargo::command();
+/// The script must leave cargo's own completion working. Fish merges the two. In zsh, cargo's
+/// calls a function named `_cargo-vendored` with the words from `vendored` on. In bash, ours wraps
+/// cargo's.
+pub fn run(Args { shell }: Args, cargo: clap::Command) -> CommandReport {
     let (mut command, program) = match (shell, cargo.find_subcommand("vendored")) {
         (Shell::Zsh, Some(vendored)) => (vendored.clone().name("cargo-vendored"), "cargo-vendored"),
         (Shell::Fish, _) => (cargo, "cargo"),
@@ -37,6 +34,5 @@ pub fn run(Args { shell }: Args) -> Result<(), Failure> {
     if shell == Shell::Bash {
         script.extend(include_bytes!("completions.bash"));
     }
-    output::result(String::from_utf8_lossy(&script).trim_end());
-    Ok(())
+    CommandReport::default().result(String::from_utf8_lossy(&script).trim_end())
 }

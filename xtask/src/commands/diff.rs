@@ -2,14 +2,16 @@
 
 use nodejs_semver::Version;
 
-use super::{Network, obstacles, open_for_edit};
-use crate::manifest::Library;
-use crate::output;
-use crate::pipeline::{Dependencies, Options, Pipeline};
-use crate::problem::{Failure, Problem};
+use super::open::{self, OfflineFlag};
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::{Problem, Problems};
+use crate::model::spec::LibrarySpec;
+use crate::output::report::CommandReport;
+use crate::output::review::{self, ReviewFormat};
+use crate::pipeline::{BuildPlan, Pipeline, named_version};
 use crate::project::Access;
-use crate::review::{Format, Review};
-use crate::target::Target;
+use crate::review::diff::Review;
+use crate::rules::obstacles::Obstacles;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,44 +25,43 @@ Examples:
 pub struct Args {
     /// An exact version or a tag may be ahead of the app; no SPEC means the app's version
     #[arg(value_name = "NAME[@SPEC]")]
-    target: Target,
+    target: LibrarySpec,
     /// Resolve dependencies afresh
     #[arg(long)]
     deps: bool,
-    /// Who reads the result
+    /// The form of the result
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReviewFormat,
     #[command(flatten)]
-    network: Network,
+    network: OfflineFlag,
 }
 
-/// Writes nothing. What would stop the upgrade is reported, and is no failure of the report.
-pub fn run(args: Args) -> Result<(), Failure> {
-    let pipeline = open_for_edit(Access::Read, &args.network)?;
+/// Writes nothing. What would stop the upgrade comes as warnings.
+pub fn run(args: Args) -> Result<CommandReport, Problems> {
+    let pipeline = open::pipeline_for_edit(Access::Read, &args.network)?;
     let manifest = &pipeline.project.manifest;
     let library = manifest.library(&args.target.name)?;
     let version = choose(&pipeline, &args.target, library).map_err(|why| why.about(library))?;
-    let options = Options {
-        dependencies: if args.deps { Dependencies::Fresh } else { Dependencies::Mend },
-        ..Options::changing([library.name.clone()])
-    };
-    let build = pipeline.build(&manifest.with_pin(&library.name, &version)?, &options)?;
-    let problems = obstacles(&pipeline, &build, &options.targets);
-    let review = Review::with_sources(&pipeline, &build, &options.targets, &problems)?;
-    output::result(review.render(args.format));
-    problems.iter().for_each(output::warning);
-    if !problems.is_empty() {
-        output::note("`upgrade` would refuse this change");
+    let plan = BuildPlan::upgrading([library.name.clone()], args.deps);
+    let build = pipeline.build(&manifest.with_pin(&library.name, &version)?, &plan)?;
+    let Obstacles { blocking, warnings } = build.obstacles(&pipeline.stored.lock, &plan.targets);
+    let review = Review::with_sources(&pipeline, &build, &plan.targets, &blocking)?;
+    let report =
+        CommandReport::default().warnings(warnings).result(review::render(&review, args.format));
+    if blocking.is_empty() {
+        return Ok(report);
     }
-    Ok(())
+    Ok(report.warnings(blocking).note("`upgrade` would refuse this change"))
 }
 
-/// Looking ahead of the app is how one decides whether to upgrade the app.
-fn choose(pipeline: &Pipeline, target: &Target, library: &Library) -> Result<Version, Problem> {
-    let named = match target.spec.as_deref().map(|spec| (spec, Version::parse(spec))) {
-        Some((_, Ok(exact))) => Some(exact),
-        Some((tag, Err(_))) => pipeline.client.packument(&target.name)?.dist_tags.get(tag).cloned(),
-        None => None,
-    };
-    named.map_or_else(|| target.choose(pipeline, library.sandbox_only.is_some()), Ok)
+/// An exact version or a tag may be ahead of the app, so that one can look before the app moves.
+fn choose(
+    pipeline: &Pipeline,
+    spec: &LibrarySpec,
+    library: &PinnedLibrary,
+) -> Result<Version, Problem> {
+    match named_version(spec, &pipeline.client)? {
+        Some(version) => Ok(version),
+        None => pipeline.choose_pin(spec, library.sandbox_only.is_some()),
+    }
 }

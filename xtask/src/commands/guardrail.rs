@@ -2,11 +2,14 @@
 
 use serde_json::json;
 
-use crate::guardrail::{Guardrail, Pin, Status};
-use crate::output::format::{Format, Report};
-use crate::output::table::Table;
-use crate::problem::{Failure, Problem};
-use crate::project::{Access, Project};
+use super::open;
+use crate::model::lock::StoredLock;
+use crate::model::problem::Problem;
+use crate::output::gate::{GateFormat, GateResult};
+use crate::output::report::CommandReport;
+use crate::output::tables;
+use crate::project::Access;
+use crate::rules::guardrail::Guardrail;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,50 +20,28 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Who reads the result
+    /// The form of the result
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: GateFormat,
 }
 
 /// Reads `registry.toml`, the app's files, and the lock when there is one.
-pub fn run(args: Args) -> Result<(), Failure> {
-    let report = match check() {
-        Ok(found) => Report {
-            table: Some(table(&found)),
-            json: json!(found),
-            problems: found.problems,
-            warnings: Vec::new(),
-        },
-        Err(problem) => {
-            Report { json: json!(Guardrail::default()), ..Failure::from(problem).into() }
-        }
+pub fn run(args: Args) -> CommandReport {
+    let (table, found) = match check() {
+        Ok(found) => (Some(tables::guardrail(&found)), found),
+        Err(problem) => (None, Guardrail { problems: vec![problem], ..Guardrail::default() }),
     };
-    report.finish("guardrail", args.format)
+    GateResult { table, json: json!(found), problems: found.problems, ..GateResult::default() }
+        .report("guardrail", args.format)
 }
 
 fn check() -> Result<Guardrail, Problem> {
-    let project = Project::open(Access::Peek)?;
-    let locked = project.lock_file();
-    let file = locked.as_ref().ok().and_then(Option::as_ref);
+    let project = open::project(Access::Peek)?;
+    let read = project.lock();
+    let stored = read.as_ref().ok().and_then(Option::as_ref);
     let mut guardrail =
-        Guardrail::check(&project.manifest, &project.app()?, file.map(|file| &file.lock));
-    guardrail.problems.extend(file.and_then(|file| file.conflict()));
-    guardrail.problems.extend(locked.err());
+        Guardrail::check(&project.manifest, &project.app()?, stored.map(|stored| &stored.lock));
+    guardrail.problems.extend(stored.and_then(StoredLock::conflict));
+    guardrail.problems.extend(read.err());
     Ok(guardrail)
-}
-
-fn table(guardrail: &Guardrail) -> Table {
-    let mut table = Table::new(&["library", "pinned", "app", "status"]);
-    let mut row = |label: String, pin: &Pin| {
-        let app = pin.app.as_ref().map_or("-".into(), ToString::to_string);
-        table.row([label, pin.pinned.to_string(), app, pin.status.to_string()]);
-    };
-    for library in &guardrail.libraries {
-        row(library.name.clone(), library);
-        let own = guardrail.dependencies.iter().filter(|each| each.library == library.name);
-        for dependency in own.filter(|each| each.pin.status != Status::Unbounded) {
-            row(format!("{} > {}", library.name, dependency.pin.name), &dependency.pin);
-        }
-    }
-    table
 }

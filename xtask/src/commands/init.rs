@@ -1,19 +1,13 @@
 //! `init`: start a project.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::app::App;
-use crate::ci::Workflow;
-use crate::lock::Lock;
-use crate::manifest::{self, Manifest};
-use crate::output;
-use crate::problem::{Failure, Problem};
-use crate::project::transaction::{self, Change, State};
-use crate::project::{self, Access, paths};
-
-const IGNORE_FILE: &str = "vendored/.gitignore";
-const IGNORED: &str =
-    "# Built from the lock by `cargo vendored regen --locked`.\n/dist/\n/.staging/\n";
+use crate::model::paths::{LOCK, MANIFEST};
+use crate::model::problem::Problems;
+use crate::output::escape::printable;
+use crate::output::report::CommandReport;
+use crate::output::terminal;
+use crate::project::{self, NewProject, Workflow};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,42 +27,21 @@ pub struct Args {
 }
 
 /// Writes `registry.toml` and an empty lock. Needs no network.
-pub fn run(args: Args) -> Result<(), Failure> {
-    let root = project::current_dir()?;
-    let _turn = project::take_turn(&root, Access::Write)?;
-    drop(State::hold(&root)?);
-    let workflow = args.ci.then(|| Workflow::plan(&root)).transpose()?;
-    let only_workflow = args.ci && args.app.is_none() && root.join(manifest::FILE).exists();
+pub fn run(args: Args) -> Result<CommandReport, Problems> {
+    let new = NewProject::at(project::current_dir()?, terminal::note)?;
+    let workflow = args.ci.then(|| Workflow::plan(&new.root)).transpose()?;
+    let only_workflow = args.ci && args.app.is_none() && new.root.join(MANIFEST).exists();
+    let mut report = CommandReport::default();
     if !only_workflow {
-        start(&root, &args.app.unwrap_or_default())?;
+        new.create(&args.app.unwrap_or_default())?;
+        report = report
+            .result(format!("Created {MANIFEST} and {LOCK}"))
+            .note("add a library with `cargo vendored add NAME`");
     }
-    if let Some(workflow) = workflow {
-        workflow.write()?;
-        let path = workflow.path.strip_prefix(&root).unwrap_or(&workflow.path);
-        output::result(output::printable(&format!("Created {}", path.display())));
-    }
-    Ok(())
-}
-
-fn start(root: &Path, app: &Path) -> Result<(), Problem> {
-    if let Some(file) = [manifest::FILE, paths::LOCK].iter().find(|file| root.join(file).exists()) {
-        return Err(Problem::refused("exists", format!("{file} already exists")).hint(
-            "this is a project already; try `cargo vendored add NAME` or `cargo vendored init --ci`",
-        ));
-    }
-    // An absolute path would not hold in anyone else's checkout.
-    let app = app.strip_prefix(root).unwrap_or(app).to_string_lossy();
-    let app = if app.is_empty() { "." } else { &app };
-    App::load(root.join(app))
-        .map_err(|error| Problem::from(error).hint("name the app's folder with `--app DIR`"))?;
-
-    let mut changes = vec![Change::write(paths::LOCK, Lock::empty().to_toml().into_bytes())];
-    if !root.join(IGNORE_FILE).exists() {
-        changes.push(Change::write(IGNORE_FILE, IGNORED.as_bytes()));
-    }
-    changes.push(Change::write(manifest::FILE, Manifest::starter(app)?.text.into_bytes()));
-    transaction::commit(root, &changes)?;
-    output::result(format!("Created {} and {}", manifest::FILE, paths::LOCK));
-    output::note("add a library with `cargo vendored add NAME`");
-    Ok(())
+    let Some(workflow) = workflow else { return Ok(report) };
+    let path = workflow.path.strip_prefix(&new.root).unwrap_or(&workflow.path);
+    Ok(match workflow.write() {
+        Ok(()) => report.result(printable(&format!("Created {}", path.display()))),
+        Err(problem) => report.errors([problem]),
+    })
 }

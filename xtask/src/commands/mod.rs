@@ -1,65 +1,101 @@
-//! One module for each command: its flags, its examples, and a thin `run`.
+//! The command line. Each command has a module with its flags, its examples, and a `run` that takes
+//! the arguments and gives a report.
 
-pub mod add;
-pub mod audit;
-pub mod check;
-pub mod completions;
-pub mod diff;
-pub mod guardrail;
-pub mod init;
-pub mod regen;
-pub mod remove;
-pub mod sbom;
-pub mod status;
-pub mod test;
-pub mod upgrade;
+mod add;
+mod audit;
+mod check;
+mod completions;
+mod diff;
+mod guardrail;
+mod init;
+mod open;
+mod regen;
+mod remove;
+mod sbom;
+mod status;
+mod test;
+#[cfg(test)]
+mod tests;
+mod upgrade;
 
-use std::collections::BTreeSet;
+use std::process::ExitCode;
 
-use crate::output;
-use crate::pipeline::{Build, Pipeline};
-use crate::problem::Problem;
-use crate::project::Access;
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// `--offline`.
-#[derive(clap::Args)]
-pub struct Network {
-    /// Use only the cache
-    #[arg(long)]
-    pub offline: bool,
+use crate::output::report::CommandReport;
+use crate::output::terminal;
+
+const AFTER_HELP: &str = "\
+Examples:
+  cargo vendored init --app apps/web
+  cargo vendored add uuid
+  cargo vendored upgrade uuid@13.0.2
+  cargo vendored check
+
+Exit status: 0 fine; 1 a check failed or a change was refused; 2 bad usage, or the tool could not check.";
+
+/// Cargo starts `cargo vendored …` as `cargo-vendored vendored …`.
+#[derive(Parser)]
+#[command(name = "cargo", bin_name = "cargo", version, about = None, long_about = None)]
+#[command(display_name = "cargo-vendored")]
+enum Cargo {
+    /// Pin, hash, bundle and test npm libraries for a QuickJS plugin sandbox
+    #[command(version, display_name = "cargo-vendored", after_help = AFTER_HELP)]
+    Vendored {
+        /// What to do.
+        #[command(subcommand)]
+        command: VendoredCommand,
+    },
 }
 
-/// Opens the project for a command that edits `registry.toml`.
-fn open_for_edit(access: Access, network: &Network) -> Result<Pipeline, Problem> {
-    let pipeline = Pipeline::open(access, network.offline)?;
-    pipeline.require_same_engine()?;
-    pipeline.locked.conflict().map_or(Ok(pipeline), Err)
+/// The commands, in the order that `--help` lists them.
+#[derive(Subcommand)]
+enum VendoredCommand {
+    /// Start a project in the current folder
+    Init(init::Args),
+    /// Add a library, by default at the app's version
+    Add(add::Args),
+    /// Drop a library
+    Remove(remove::Args),
+    /// Move pins, up or down, once the suites pass on the new bytecode
+    Upgrade(upgrade::Args),
+    /// Fetch, verify, bundle, compile and test every library, then write the results
+    Regen(regen::Args),
+    /// Rebuild from the tarballs and compare with what is committed; writes nothing
+    Check(check::Args),
+    /// Fail if a pin is ahead of the app's version; offline and instant
+    Guardrail(guardrail::Args),
+    /// Run the regression suites
+    Test(test::Args),
+    /// Show each library's pinned, app's, newest allowed and newest version
+    Status(status::Args),
+    /// Show what moving a pin would change, with the diff of the bundled files
+    Diff(diff::Args),
+    /// Ask the registry for known vulnerabilities in the locked packages
+    Audit(audit::Args),
+    /// Print a CycloneDX bill of materials
+    Sbom(sbom::Args),
+    /// Print a shell completion script
+    Completions(completions::Args),
 }
 
-/// What stops a change to `targets`.
-fn obstacles(pipeline: &Pipeline, build: &Build, targets: &BTreeSet<String>) -> Vec<Problem> {
-    [violations(pipeline, build, targets), build.problems.clone()].concat()
-}
-
-/// The guardrail's problems with `targets`, and with any library that the build gives other tarballs.
-fn violations(pipeline: &Pipeline, build: &Build, targets: &BTreeSet<String>) -> Vec<Problem> {
-    let before = &pipeline.locked.lock.libraries;
-    let moved = build.lock.libraries.iter().filter(|(name, now)| {
-        before.get(*name).is_none_or(|before| before.packages_sha256 != now.packages_sha256)
-    });
-    let concerned = moved.map(|(name, _)| name).chain(targets).cloned().collect();
-    blocking(&build.guardrail.problems, &concerned)
-}
-
-/// The problems that concern `libraries`. The others become warnings: mending one library must not
-/// wait on another.
-fn blocking<'a>(
-    problems: impl IntoIterator<Item = &'a Problem>,
-    libraries: &BTreeSet<String>,
-) -> Vec<Problem> {
-    let concerns =
-        |problem: &Problem| problem.library.as_ref().is_none_or(|name| libraries.contains(name));
-    let (ours, others): (Vec<_>, Vec<_>) = problems.into_iter().cloned().partition(concerns);
-    others.iter().for_each(output::warning);
-    ours
+/// Runs the command that this process's arguments name, and prints its report.
+pub fn run() -> ExitCode {
+    let Cargo::Vendored { command } = Cargo::parse();
+    let outcome = match command {
+        VendoredCommand::Init(args) => init::run(args),
+        VendoredCommand::Add(args) => add::run(args),
+        VendoredCommand::Remove(args) => remove::run(args),
+        VendoredCommand::Upgrade(args) => upgrade::run(args),
+        VendoredCommand::Regen(args) => regen::run(args),
+        VendoredCommand::Check(args) => Ok(check::run(args)),
+        VendoredCommand::Guardrail(args) => Ok(guardrail::run(args)),
+        VendoredCommand::Test(args) => test::run(args),
+        VendoredCommand::Status(args) => status::run(args),
+        VendoredCommand::Diff(args) => diff::run(args),
+        VendoredCommand::Audit(args) => Ok(audit::run(args)),
+        VendoredCommand::Sbom(args) => sbom::run(args),
+        VendoredCommand::Completions(args) => Ok(completions::run(args, Cargo::command())),
+    };
+    terminal::print(outcome.unwrap_or_else(CommandReport::from))
 }

@@ -1,12 +1,14 @@
 //! `regen`: the main job.
 
-use super::Network;
-use crate::guardrail::Guardrail;
-use crate::lock::{Lock, LockFile};
-use crate::output;
-use crate::pipeline::{Dependencies, Options, Pipeline, compare};
-use crate::problem::Failure;
-use crate::project::{Access, Project};
+use super::open::{self, OfflineFlag};
+use crate::model::lock::{Lock, StoredLock};
+use crate::model::problem::Problems;
+use crate::output::report::CommandReport;
+use crate::output::tables;
+use crate::pipeline::{BuildPlan, DependencyFreedom};
+use crate::project::Access;
+use crate::rules;
+use crate::rules::guardrail::Guardrail;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +22,7 @@ pub struct Args {
     /// Fail rather than change a tracked file
     #[arg(long, conflicts_with_all = ["relock", "update_engine", "accept"])]
     locked: bool,
-    /// If the lock is missing, trust the registry anew
+    /// If the lock is missing, write a new one from what the registry serves now
     #[arg(long)]
     relock: bool,
     /// Move the lock to this tool's JavaScript engine
@@ -30,40 +32,40 @@ pub struct Args {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     accept: Vec<String>,
     #[command(flatten)]
-    network: Network,
+    network: OfflineFlag,
 }
 
 /// Builds everything from the tarballs, and writes what differs.
-pub fn run(args: Args) -> Result<(), Failure> {
-    let project = Project::open(Access::Write)?;
-    let locked = if args.relock {
-        project.lock_file()?.map_or_else(|| LockFile::of(Lock::empty()), Ok)?
+pub fn run(args: Args) -> Result<CommandReport, Problems> {
+    let project = open::project(Access::Write)?;
+    let stored = if args.relock {
+        project.lock()?.map_or_else(|| StoredLock::of(Lock::empty()), Ok)?
     } else {
         project.require_lock()?
     };
-    let pipeline = Pipeline::new(project, locked, args.network.offline)?;
+    let pipeline = open::pipeline_with_lock(project, stored, &args.network)?;
     let manifest = &pipeline.project.manifest;
 
     let mut problems = Guardrail::check(manifest, &pipeline.app, None).problems;
     if args.locked {
-        problems.extend(compare::lock_itself(&pipeline));
+        problems.extend(rules::lock::check(&pipeline.stored));
     } else if !args.update_engine {
-        problems.extend(pipeline.require_same_engine().err());
+        problems.extend(rules::lock::require_same_engine(&pipeline.stored.lock).err());
     }
-    Failure::unless_empty(problems)?;
+    Problems::unless_empty(problems)?;
 
-    let dependencies = if args.locked { Dependencies::Frozen } else { Dependencies::Keep };
-    let build = pipeline
-        .build(manifest, &Options { dependencies, accept: args.accept, ..Options::default() })?;
+    let dependencies =
+        if args.locked { DependencyFreedom::Frozen } else { DependencyFreedom::Keep };
+    let plan = BuildPlan { dependencies, accept: args.accept, ..BuildPlan::default() };
+    let build = pipeline.build(manifest, &plan)?;
     let mut problems = [&build.guardrail.problems[..], &build.problems].concat();
-    let mut changes = build.changes(&pipeline)?;
+    let mut changes = pipeline.changes(&build)?;
     if args.locked {
         let tracked: Vec<_> = changes.extract_if(.., |change| !change.is_dist()).collect();
-        problems.extend(compare::differences(&pipeline, &build, &tracked));
+        problems.extend(pipeline.differences(&build, &tracked));
     }
     if problems.is_empty() {
         pipeline.project.commit(&build.manifest, changes)?;
     }
-    output::result(build.table(|_| true));
-    Failure::unless_empty(problems)
+    Ok(CommandReport::default().result(tables::build(&build, |_| true)).errors(problems))
 }

@@ -1,12 +1,14 @@
 //! `remove`: drop a library.
 
-use super::{Network, blocking, open_for_edit, violations};
-use crate::output;
-use crate::pipeline::{Options, suite};
-use crate::problem::{Failure, Problem};
-use crate::project::transaction::Change;
-use crate::project::{Access, paths};
-use crate::snapshot::Snapshot;
+use super::open::{self, OfflineFlag};
+use crate::model::paths;
+use crate::model::problem::Problems;
+use crate::model::wording::list;
+use crate::output::report::CommandReport;
+use crate::pipeline::{BuildPlan, starter_suite};
+use crate::project::{Access, FileChange};
+use crate::rules;
+use crate::rules::obstacles::Obstacles;
 
 /// The flags of `remove`.
 #[derive(clap::Args)]
@@ -15,46 +17,36 @@ pub struct Args {
     /// The library
     name: String,
     #[command(flatten)]
-    network: Network,
+    network: OfflineFlag,
 }
 
 /// Drops the pin and all that was generated for it. Files that a person wrote stay.
-pub fn run(Args { name, network }: Args) -> Result<(), Failure> {
-    let pipeline = open_for_edit(Access::Write, &network)?;
-    let (project, before) = (&pipeline.project, &pipeline.locked.lock.libraries);
+pub fn run(Args { name, network }: Args) -> Result<CommandReport, Problems> {
+    let pipeline = open::pipeline_for_edit(Access::Write, &network)?;
+    let (project, before) = (&pipeline.project, &pipeline.stored.lock);
     let manifest = project.manifest.without_library(&name)?;
-    let shares_it =
-        |other: &&String| before.get(*other).is_some_and(|locked| locked.peers.contains(&name));
-    // Libraries that are each other's peers could otherwise never be removed.
-    let is_shared_back =
-        |other: &&String| before.get(&name).is_some_and(|locked| locked.peers.contains(*other));
-    let dependents = output::list(
-        manifest.libraries.keys().filter(shares_it).filter(|other| !is_shared_back(other)),
-    );
-    if !dependents.is_empty() {
-        let problem =
-            Problem::refused("peer", format!("{name} is shared as a peer by {dependents}"));
-        return Err(problem.hint(format!("remove {dependents} first")).into());
+    rules::peers::refuse_removing_shared(&name, &manifest, before)?;
+
+    let plan = BuildPlan::changing([]);
+    let build = pipeline.build(&manifest, &plan)?;
+    let tested = build.tested().into_keys().collect();
+    let Obstacles { blocking, warnings } =
+        build.violations(before, &plan.targets).and(&build.problems, &tested);
+    let report = CommandReport::default().warnings(warnings);
+    if !blocking.is_empty() {
+        return Ok(report.errors(blocking));
     }
 
-    let options = Options::changing([]);
-    let build = pipeline.build(&manifest, &options)?;
-    let tested = build.libraries.iter().filter(|(_, built)| built.tests.is_some());
-    let tested = tested.map(|(name, _)| name.clone()).collect();
-    let mut problems = violations(&pipeline, &build, &options.targets);
-    problems.extend(blocking(&build.problems, &tested));
-    Failure::unless_empty(problems)?;
-
-    let mut changes = build.changes(&pipeline)?;
-    let starter = Snapshot::read(project, &name).map(|snapshot| suite::starter(&snapshot));
-    if starter.is_some() && starter == project.read(&paths::suite(&name))? {
-        changes.push(Change::delete(paths::suite(&name)));
+    let mut changes = pipeline.changes(&build)?;
+    let starter = project.files.snapshot(&name).as_ref().map(starter_suite);
+    if starter.is_some() && starter == project.files.read(&paths::suite(&name))? {
+        changes.push(FileChange::delete(paths::suite(&name)));
     }
     project.commit(&build.manifest, changes)?;
-    output::result(format!("Removed {name}"));
-    let kept = project.files_under(&paths::folder(&name))?;
-    if !kept.is_empty() {
-        output::note(format!("kept {}; delete what you no longer need", output::list(kept)));
+    let report = report.result(format!("Removed {name}"));
+    let kept = project.files.under(&paths::folder(&name))?;
+    if kept.is_empty() {
+        return Ok(report);
     }
-    Ok(())
+    Ok(report.note(format!("kept {}; delete what you no longer need", list(kept))))
 }

@@ -1,9 +1,11 @@
 //! `sbom`: a bill of materials, from the lock alone.
 
-use crate::output::{self, format::inert_json};
-use crate::problem::Failure;
-use crate::project::{Access, Project};
-use crate::review;
+use super::open;
+use crate::model::problem::Problems;
+use crate::output::escape::inert_json;
+use crate::output::report::CommandReport;
+use crate::project::Access;
+use crate::review::sbom;
 
 /// The flags of `sbom`.
 #[derive(clap::Args)]
@@ -11,8 +13,7 @@ use crate::review;
 pub struct Args {}
 
 /// Prints CycloneDX JSON. Needs neither the network nor the app.
-pub fn run(Args {}: Args) -> Result<(), Failure> {
-    let lock = review::current_lock(&Project::open(Access::Peek)?)?;
-    output::result(inert_json(&review::sbom::cyclonedx(&lock)));
-    Ok(())
+pub fn run(Args {}: Args) -> Result<CommandReport, Problems> {
+    let lock = open::current_lock(&open::project(Access::Peek)?)?;
+    Ok(CommandReport::default().result(inert_json(&sbom::cyclonedx(&lock))))
 }

@@ -1,13 +1,13 @@
 //! `status`: how far each pin could move.
 
-use nodejs_semver::Version;
+use rayon::prelude::*;
 
-use crate::guardrail::{Guardrail, Pin, Status};
-use crate::npm::Packument;
-use crate::output::{self, table::Table};
-use crate::problem::{Failure, Problem};
-use crate::project::{Access, Project};
-use crate::{parallel, target};
+use super::open;
+use crate::model::problem::{Problem, Problems};
+use crate::output::report::CommandReport;
+use crate::output::tables;
+use crate::project::Access;
+use crate::rules::guardrail::Guardrail;
 
 /// The flags of `status`.
 #[derive(clap::Args)]
@@ -15,43 +15,21 @@ use crate::{parallel, target};
 pub struct Args {}
 
 /// Asks the registry for each library's versions. Violations are warnings here.
-pub fn run(Args {}: Args) -> Result<(), Failure> {
-    let project = Project::open(Access::Peek)?;
+pub fn run(Args {}: Args) -> Result<CommandReport, Problems> {
+    let project = open::project(Access::Peek)?;
     let app = project.app()?;
     let client = project.client(&app, false)?;
-    let locked = project.lock_file()?;
-    let guardrail =
-        Guardrail::check(&project.manifest, &app, locked.as_ref().map(|file| &file.lock));
-    let packuments = parallel::map(&guardrail.libraries, |pin| {
-        client.packument(&pin.name).map_err(Problem::from)
-    });
+    let lock = project.lock()?.map(|stored| stored.lock);
+    let Guardrail { libraries, problems, .. } =
+        Guardrail::check(&project.manifest, &app, lock.as_ref());
+    open::start_threads();
+    let packuments: Vec<_> = libraries
+        .par_iter()
+        .map(|pin| client.packument(&pin.name).map_err(Problem::from))
+        .collect();
 
-    let mut table = Table::new(&["library", "pinned", "app", "newest allowed", "newest", "status"]);
-    let show = |version: Option<&Version>| version.map_or("-".into(), ToString::to_string);
-    for (pin, packument) in guardrail.libraries.iter().zip(&packuments) {
-        let [allowed, newest] = match packument {
-            Ok(packument) => {
-                [show(newest_allowed(pin, packument)), show(target::newest(packument))]
-            }
-            Err(_) => ["?".into(), "?".into()],
-        };
-        table.row([
-            pin.name.clone(),
-            pin.pinned.to_string(),
-            show(pin.app.as_ref()),
-            allowed,
-            newest,
-            pin.status.to_string(),
-        ]);
-    }
-    output::result(table);
-    guardrail.problems.iter().for_each(output::warning);
-    Failure::collect(packuments).map(drop)
-}
-
-fn newest_allowed<'a>(pin: &Pin, packument: &'a Packument) -> Option<&'a Version> {
-    if pin.status == Status::SandboxOnly {
-        return target::newest(packument);
-    }
-    target::newest_allowed(packument, pin.app.as_ref()?)
+    let known = packuments.iter().map(|packument| packument.as_deref().ok());
+    let table = tables::status(libraries.iter().zip(known));
+    let unanswered = Problems::collect(packuments).err().into_iter().flat_map(|failure| failure.0);
+    Ok(CommandReport::default().result(table).warnings(problems).errors(unanswered))
 }

@@ -1,13 +1,12 @@
 //! `test`: run the regression suites.
 
-use std::collections::BTreeMap;
-
-use super::Network;
-use crate::output::{self, table::Table};
-use crate::pipeline::suite::Tests;
-use crate::pipeline::{Options, Pipeline, Suites, node};
-use crate::problem::{Failure, Problem};
+use super::open::{self, OfflineFlag};
+use crate::model::problem::Problems;
+use crate::output::report::CommandReport;
+use crate::output::tables;
+use crate::pipeline::{BuildPlan, SuiteScope};
 use crate::project::Access;
+use crate::rules::obstacles::Obstacles;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,40 +23,29 @@ pub struct Args {
     #[arg(long)]
     node: bool,
     #[command(flatten)]
-    network: Network,
+    network: OfflineFlag,
 }
 
 /// Tests the pins as they stand, and writes nothing.
-pub fn run(args: Args) -> Result<(), Failure> {
-    let pipeline = Pipeline::open(Access::Read, args.network.offline)?;
+pub fn run(args: Args) -> Result<CommandReport, Problems> {
+    let pipeline = open::pipeline(Access::Read, &args.network)?;
     let manifest = &pipeline.project.manifest;
     let names = match &args.name {
-        Some(name) => vec![&manifest.library(name)?.name],
-        None => manifest.libraries.keys().collect(),
+        Some(name) => [manifest.library(name)?.name.clone()].into(),
+        None => manifest.libraries.keys().cloned().collect(),
     };
-    let (counts, problems) =
-        if args.node { node::run(&pipeline, &names)? } else { in_sandbox(&pipeline, args.name)? };
-    let mut table = Table::new(&["library", "pinned", "tests"]);
-    for (name, tests) in counts {
-        table.row([name.clone(), manifest.libraries[&name].version.to_string(), tests.to_string()]);
-    }
-    output::result(table);
-    Failure::unless_empty(problems)
-}
-
-fn in_sandbox(
-    pipeline: &Pipeline,
-    name: Option<String>,
-) -> Result<(BTreeMap<String, Tests>, Vec<Problem>), Failure> {
-    let suites = if name.is_some() { Suites::Targets } else { Suites::All };
-    let options =
-        Options { targets: name.into_iter().collect(), reuse: true, suites, ..Options::default() };
-    let build = pipeline.build(&pipeline.project.manifest, &options)?;
-    let counts: BTreeMap<_, _> = build
-        .libraries
-        .into_iter()
-        .filter_map(|(name, built)| Some((name, built.tests?)))
-        .collect();
-    let problems = super::blocking(&build.problems, &counts.keys().cloned().collect());
-    Ok((counts, problems))
+    let (counts, obstacles) = if args.node {
+        let (counts, blocking) = pipeline.test_in_node(&names)?;
+        (counts, Obstacles { blocking, warnings: Vec::new() })
+    } else {
+        let suites = if args.name.is_some() { SuiteScope::Targets } else { SuiteScope::All };
+        let targets = args.name.into_iter().collect();
+        let plan = BuildPlan { targets, reuse: true, suites, ..BuildPlan::default() };
+        let build = pipeline.build(manifest, &plan)?;
+        (build.tested(), Obstacles::default().and(&build.problems, &names))
+    };
+    Ok(CommandReport::default()
+        .warnings(obstacles.warnings)
+        .result(tables::tests(manifest, &counts))
+        .errors(obstacles.blocking))
 }

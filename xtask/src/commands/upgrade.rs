@@ -1,13 +1,21 @@
 //! `upgrade`: move pins, once everything holds for the new versions.
 
-use super::{Network, obstacles, open_for_edit};
-use crate::manifest::Manifest;
-use crate::pipeline::{Dependencies, Options, Pipeline};
-use crate::problem::{Failure, Problem};
+use nodejs_semver::Version;
+use rayon::prelude::*;
+
+use super::open::{self, OfflineFlag};
+use crate::model::code::ProblemCode;
+use crate::model::manifest::ProjectManifest;
+use crate::model::problem::{Problem, Problems};
+use crate::model::spec::LibrarySpec;
+use crate::output::report::CommandReport;
+use crate::output::review::{self, ReviewFormat};
+use crate::output::tables;
+use crate::pipeline::{BuildPlan, Pipeline};
 use crate::project::Access;
-use crate::review::{Format, Review};
-use crate::target::{self, Target};
-use crate::{output, parallel};
+use crate::review::diff::Review;
+use crate::rules::obstacles::Obstacles;
+use crate::rules::{guardrail, versions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +30,7 @@ Examples:
 pub struct Args {
     /// A range, or no SPEC, picks the highest version that is not ahead of the app
     #[arg(value_name = "NAME[@SPEC]", required_unless_present = "all", conflicts_with = "all")]
-    targets: Vec<Target>,
+    targets: Vec<LibrarySpec>,
     /// Every library
     #[arg(long)]
     all: bool,
@@ -35,68 +43,67 @@ pub struct Args {
     /// Accept globals or built-in modules that a library has begun to use
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     accept: Vec<String>,
-    /// Who reads the report of what changed
+    /// The form of the report of what changed
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReviewFormat,
     #[command(flatten)]
-    network: Network,
+    network: OfflineFlag,
 }
 
 /// Any failure leaves every file as it was.
-pub fn run(mut args: Args) -> Result<(), Failure> {
-    let pipeline =
-        open_for_edit(if args.dry_run { Access::Read } else { Access::Write }, &args.network)?;
-
+pub fn run(mut args: Args) -> Result<CommandReport, Problems> {
+    let access = if args.dry_run { Access::Read } else { Access::Write };
+    let pipeline = open::pipeline_for_edit(access, &args.network)?;
     if args.all {
         let names = pipeline.project.manifest.libraries.keys();
-        args.targets = names.map(|name| Target { name: name.clone(), spec: None }).collect();
+        args.targets = names.map(|name| LibrarySpec { name: name.clone(), spec: None }).collect();
     }
     let manifest = propose(&pipeline, &args)?;
-    let options = Options {
-        dependencies: if args.deps { Dependencies::Fresh } else { Dependencies::Mend },
-        accept: args.accept,
-        ..Options::changing(args.targets.into_iter().map(|target| target.name))
-    };
-    let build = pipeline.build(&manifest, &options)?;
-    let problems = obstacles(&pipeline, &build, &options.targets);
-    let review = Review::new(&pipeline, &build, &options.targets, &problems)?;
-    if problems.is_empty() && !args.dry_run {
-        build.commit(&pipeline)?;
+    let names = args.targets.into_iter().map(|target| target.name);
+    let plan = BuildPlan { accept: args.accept, ..BuildPlan::upgrading(names, args.deps) };
+    let build = pipeline.build(&manifest, &plan)?;
+    let Obstacles { blocking, warnings } = build.obstacles(&pipeline.stored.lock, &plan.targets);
+    let review = Review::new(&pipeline, &build, &plan.targets, &blocking)?;
+
+    let mut report =
+        CommandReport::default().warnings(warnings).result(review::render(&review, args.format));
+    if args.format == ReviewFormat::Text {
+        report =
+            report.result(format!("\n{}", tables::build(&build, |built| built.tests.is_some())));
     }
-    output::result(review.render(args.format));
-    if args.format == Format::Text {
-        output::result(format!("\n{}", build.table(|built| built.tests.is_some())));
+    if args.dry_run || !blocking.is_empty() {
+        return Ok(report.note("nothing was written").errors(blocking));
     }
-    if args.dry_run || !problems.is_empty() {
-        output::note("nothing was written");
-    }
-    Failure::unless_empty(problems)
+    pipeline.commit(&build)?;
+    Ok(report)
 }
 
 /// The manifest with every target's pin moved.
-fn propose(pipeline: &Pipeline, args: &Args) -> Result<Manifest, Failure> {
-    let manifest = &pipeline.project.manifest;
-    let chosen = parallel::map(&args.targets, |target| {
-        let library = manifest.library(&target.name)?;
-        if args.targets.iter().any(|other| other.name == target.name && other.spec != target.spec) {
-            return Err(Problem::unable(
-                "usage",
-                format!("{} is named twice, with different versions", target.name),
-            ));
-        }
-        let sandbox_only = library.sandbox_only.is_some();
-        let version = if args.deps && target.spec.is_none() {
-            let ceiling = target::ceiling(&pipeline.app, &target.name, sandbox_only);
-            ceiling.map(|app| {
-                app.filter(|app| *app < library.version).unwrap_or_else(|| library.version.clone())
-            })
-        } else {
-            target.choose(pipeline, sandbox_only)
-        };
-        Ok((&target.name, version.map_err(|problem| problem.about(library))?))
-    });
-    let mut moves = Failure::collect(chosen)?.into_iter();
-    Ok(moves.try_fold(manifest.clone(), |manifest, (name, version)| {
-        manifest.with_pin(name, &version)
-    })?)
+fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems> {
+    let chosen: Vec<_> =
+        args.targets.par_iter().map(|target| choose(pipeline, target, args)).collect();
+    let mut manifest = pipeline.project.manifest.clone();
+    for (target, version) in args.targets.iter().zip(Problems::collect(chosen)?) {
+        manifest = manifest.with_pin(&target.name, &version)?;
+    }
+    Ok(manifest)
+}
+
+fn choose(pipeline: &Pipeline, target: &LibrarySpec, args: &Args) -> Result<Version, Problem> {
+    let LibrarySpec { name, spec } = target;
+    let library = pipeline.project.manifest.library(name)?;
+    if args.targets.iter().any(|other| other.name == *name && other.spec != *spec) {
+        return Err(Problem::unable(
+            ProblemCode::Usage,
+            format!("{name} is named twice, with different versions"),
+        ));
+    }
+    let sandbox_only = library.sandbox_only.is_some();
+    let version = if args.deps && spec.is_none() {
+        let ceiling = guardrail::ceiling(&pipeline.app, name, sandbox_only);
+        ceiling.map(|ceiling| versions::kept_pin(&library.version, ceiling.as_ref()))
+    } else {
+        pipeline.choose_pin(target, sandbox_only)
+    };
+    version.map_err(|problem| problem.about(library))
 }

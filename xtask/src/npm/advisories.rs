@@ -7,9 +7,11 @@ use nodejs_semver::{Range, Version};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::http::{Failure, JSON, Request};
-use super::registry::Registry;
-use super::{Client, Error, Result};
+use super::connection::Connection;
+use super::error::{NpmError, Result};
+use super::http::{JSON, RegistryQuery};
+use super::registry_address::RegistryAddress;
+use super::request_error::RequestFault;
 
 /// A known vulnerability. Its texts are the registry's: escape them before showing them.
 #[derive(Debug, Clone)]
@@ -47,54 +49,50 @@ struct WireAdvisory {
     vulnerable_versions: Option<String>,
 }
 
-impl Client {
-    /// The advisories that affect any of the given versions, by name. Each name goes only to its
-    /// own registry, and if one of those cannot answer, the whole call fails.
-    pub fn advisories(
-        &self,
-        packages: &BTreeMap<String, BTreeSet<Version>>,
-    ) -> Result<BTreeMap<String, Vec<Advisory>>> {
-        if self.offline {
-            return Err(Error::OfflineAudit);
-        }
-        let mut questions = BTreeMap::<Registry, serde_json::Map<String, Value>>::new();
-        for (name, versions) in packages {
-            let versions = versions.iter().map(Version::to_string).collect();
-            questions.entry(self.registry_of(name)?).or_default().insert(name.clone(), versions);
-        }
-        let mut found = BTreeMap::new();
-        for (registry, question) in &questions {
-            let what = "security advisories";
-            let url = registry.url("-/npm/v1/security/advisories/bulk");
-            let body = Value::from(question.clone()).to_string();
-            let json = self.http()?.send(&Request {
-                what,
-                registry,
-                url,
-                accept: JSON,
-                body: Some(&body),
-            })?;
-            let answer = parse(&json).map_err(|failure| failure.at(registry.base(), what))?;
-            for (name, mut advisories) in
-                answer.into_iter().filter(|(name, _)| question.contains_key(name))
-            {
-                advisories.retain(|advisory| {
-                    packages[&name].iter().any(|version| advisory.affects(version))
-                });
-                advisories
-                    .sort_by(|a, b| b.severity.cmp(&a.severity).then_with(|| a.id.cmp(&b.id)));
-                if !advisories.is_empty() {
-                    found.insert(name, advisories);
-                }
+/// Asks each registry about its own packages.
+pub(super) fn ask(
+    connection: &Connection,
+    packages: &BTreeMap<String, BTreeSet<Version>>,
+) -> Result<BTreeMap<String, Vec<Advisory>>> {
+    if connection.offline {
+        return Err(NpmError::OfflineAudit);
+    }
+    let mut questions = BTreeMap::<RegistryAddress, serde_json::Map<String, Value>>::new();
+    for (name, versions) in packages {
+        let versions = versions.iter().map(Version::to_string).collect();
+        questions.entry(connection.registry_of(name)?).or_default().insert(name.clone(), versions);
+    }
+    let mut found = BTreeMap::new();
+    for (registry, question) in &questions {
+        let what = "security advisories";
+        let url = registry.url("-/npm/v1/security/advisories/bulk");
+        let body = Value::from(question.clone()).to_string();
+        let json = connection.http()?.send(&RegistryQuery {
+            what,
+            registry,
+            url,
+            accept: JSON,
+            body: Some(&body),
+        })?;
+        let answer =
+            parse(&json).map_err(|fault| NpmError::request(fault, registry.base(), what))?;
+        for (name, mut advisories) in
+            answer.into_iter().filter(|(name, _)| question.contains_key(name))
+        {
+            advisories
+                .retain(|advisory| packages[&name].iter().any(|version| advisory.affects(version)));
+            advisories.sort_by(|a, b| b.severity.cmp(&a.severity).then_with(|| a.id.cmp(&b.id)));
+            if !advisories.is_empty() {
+                found.insert(name, advisories);
             }
         }
-        Ok(found)
     }
+    Ok(found)
 }
 
-fn parse(json: &[u8]) -> Result<BTreeMap<String, Vec<Advisory>>, Failure> {
+fn parse(json: &[u8]) -> Result<BTreeMap<String, Vec<Advisory>>, RequestFault> {
     let answer: BTreeMap<String, Vec<WireAdvisory>> =
-        serde_json::from_slice(json).map_err(Failure::from_json)?;
+        serde_json::from_slice(json).map_err(RequestFault::from_json)?;
     answer
         .into_iter()
         .map(|(name, list)| {
@@ -125,10 +123,10 @@ impl Advisory {
     }
 
     /// As in npm, a missing range means every version, and a missing severity is high.
-    fn from_wire(wire: WireAdvisory) -> Result<Self, Failure> {
+    fn from_wire(wire: WireAdvisory) -> Result<Self, RequestFault> {
         let vulnerable_versions = wire.vulnerable_versions.unwrap_or_else(|| "*".into());
         let range = Range::parse(&vulnerable_versions).map_err(|_| {
-            Failure::Malformed(format!("{vulnerable_versions:?} is not a range of versions"))
+            RequestFault::Malformed(format!("{vulnerable_versions:?} is not a range of versions"))
         })?;
         let url = wire.url.unwrap_or_default();
         let ghsa = url.split(['/', '?', '#']).find(|part| part.starts_with("GHSA-"));

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use flate2::bufread::MultiGzDecoder;
 use tar::{Entry, EntryType};
 
-use super::PackageJson;
+use super::package_json::PackageJson;
 
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
 const MAX_ENTRIES: usize = 100_000;
@@ -14,23 +14,23 @@ const MAX_PATH_BYTES: usize = 1024;
 
 /// The contents of a verified tarball.
 #[derive(Debug, Clone)]
-pub struct Package {
-    /// Its `package.json`.
-    pub manifest: PackageJson,
-    /// By relative path with `/`. No path climbs, and no two meet on a case-blind file system.
-    pub files: BTreeMap<String, File>,
+pub struct UnpackedPackage {
+    pub package_json: PackageJson,
+    /// By relative path with `/`. No path has `..`, and no two are one file on a case-insensitive
+    /// file system.
+    pub files: BTreeMap<String, PackageFile>,
 }
 
 /// A regular file of a package.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct File {
+pub struct PackageFile {
     /// Its contents.
     pub bytes: Vec<u8>,
     /// Whether its mode has an execute bit.
     pub executable: bool,
 }
 
-pub(super) fn unpack(gzipped: &[u8]) -> Result<Package, ArchiveError> {
+pub(super) fn unpack(gzipped: &[u8]) -> Result<UnpackedPackage, ArchiveError> {
     // Limiting the stream also bounds headers, long names and entries that are skipped.
     let mut stream = MultiGzDecoder::new(gzipped).take(MAX_UNPACKED_BYTES);
     let files = read_files(&mut stream);
@@ -39,14 +39,15 @@ pub(super) fn unpack(gzipped: &[u8]) -> Result<Package, ArchiveError> {
     }
     let files = files?;
     refuse_collisions(&files)?;
-    let manifest =
+    let package_json =
         files.get("package.json").ok_or_else(|| ArchiveError::Missing("package.json".into()))?;
-    let manifest = PackageJson::parse(&manifest.bytes, files.contains_key("binding.gyp"))?;
-    Ok(Package { manifest, files })
+    let package_json = PackageJson::parse(&package_json.bytes, files.contains_key("binding.gyp"))
+        .map_err(ArchiveError::PackageJson)?;
+    Ok(UnpackedPackage { package_json, files })
 }
 
-fn read_files(stream: impl Read) -> Result<BTreeMap<String, File>, ArchiveError> {
-    let mut files = BTreeMap::<String, File>::new();
+fn read_files(stream: impl Read) -> Result<BTreeMap<String, PackageFile>, ArchiveError> {
+    let mut files = BTreeMap::<String, PackageFile>::new();
     let mut unpacked = 0u64;
     for (index, entry) in tar::Archive::new(stream).entries()?.enumerate() {
         let mut entry = entry?;
@@ -67,7 +68,7 @@ fn read_files(stream: impl Read) -> Result<BTreeMap<String, File>, ArchiveError>
             return Err(ArchiveError::Collision(path.clone(), path));
         }
         let executable = entry.header().mode().is_ok_and(|mode| mode & 0o111 != 0);
-        files.insert(path, File { bytes, executable });
+        files.insert(path, PackageFile { bytes, executable });
     }
     Ok(files)
 }
@@ -126,8 +127,8 @@ fn is_drive(part: &str) -> bool {
     matches!(part.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic())
 }
 
-/// Two files may not share a name on a case-blind file system, nor a file and a folder.
-fn refuse_collisions(files: &BTreeMap<String, File>) -> Result<(), ArchiveError> {
+/// Two files may not share a name on a case-insensitive file system, nor a file and a folder.
+fn refuse_collisions(files: &BTreeMap<String, PackageFile>) -> Result<(), ArchiveError> {
     // With NUL after each part, a name sorts directly before its twins and whatever lies under it.
     let mut folded: Vec<_> =
         files.keys().map(|path| (fold(path).replace('/', "\0") + "\0", path)).collect();
@@ -162,7 +163,7 @@ pub enum ArchiveError {
     #[error("it has no file {0:?}")]
     Missing(String),
     #[error("its package.json is not valid: {0}")]
-    Manifest(String),
+    PackageJson(String),
 }
 
 impl From<io::Error> for ArchiveError {

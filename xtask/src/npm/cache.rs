@@ -6,23 +6,23 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, sync::Once};
 
-use super::integrity::sha256_hex;
-use super::{Error, Integrity, Result};
+use super::error::{NpmError, Result};
+use crate::model::integrity::{Integrity, sha256};
 
 const PARTIAL_PREFIX: &str = ".partial-";
-/// Far longer than any write takes: whoever began such a file was killed.
+/// Far longer than any write takes, so a partial file of this age is from a killed command.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 pub(super) struct Cache {
     /// May be committed: everything here is checked against the lock.
-    pub(super) tarballs: Folder,
-    /// Executables and metadata, which the lock cannot vouch for. They stay in the user's own
+    pub(super) tarballs: CacheFolder,
+    /// Executables and metadata, which have no hash in the lock. They stay in the user's own
     /// cache, where a pull request cannot reach.
-    pub(super) local: Folder,
+    pub(super) local: CacheFolder,
 }
 
-pub(super) enum Lookup {
-    Found(Vec<u8>),
+pub(super) enum CachedTarball {
+    FoundCredential(Vec<u8>),
     Missing,
     Damaged(PathBuf),
 }
@@ -33,17 +33,19 @@ impl Cache {
         let for_git =
             &[(".gitignore", ".partial-*\n!*.tgz\n"), (".gitattributes", "*.tgz binary\n")];
         Self {
-            tarballs: Folder::new(cache_dir.join("tarballs"), for_git),
-            local: Folder::new(user_cache_dir.join("local"), &[(".gitignore", "*\n")]),
+            tarballs: CacheFolder::new(cache_dir.join("tarballs"), for_git),
+            local: CacheFolder::new(user_cache_dir.join("local"), &[(".gitignore", "*\n")]),
         }
     }
 
-    pub(super) fn tarball(&self, integrity: &Integrity) -> Lookup {
+    pub(super) fn tarball(&self, integrity: &Integrity) -> CachedTarball {
         let path = self.tarballs.path.join(tarball_name(integrity));
         match fs::read(&path) {
-            Ok(bytes) if Integrity::of(&bytes) == *integrity => Lookup::Found(bytes),
-            Err(_) if !path.exists() => Lookup::Missing,
-            _ => Lookup::Damaged(path),
+            Ok(bytes) if Integrity::of(&bytes) == *integrity => {
+                CachedTarball::FoundCredential(bytes)
+            }
+            Err(_) if !path.exists() => CachedTarball::Missing,
+            _ => CachedTarball::Damaged(path),
         }
     }
 
@@ -55,11 +57,11 @@ impl Cache {
     pub(super) fn document(&self, key: &str) -> Option<Vec<u8>> {
         let entry = fs::read(self.local.path.join(document_name(key))).ok()?;
         let (digest, json) = entry.split_at_checked(64)?;
-        (sha256_hex(json).as_bytes() == digest).then(|| json.to_vec())
+        (sha256(json).as_bytes() == digest).then(|| json.to_vec())
     }
 
     pub(super) fn store_document(&self, key: &str, json: &[u8]) -> Result<()> {
-        self.local.write(&document_name(key), &[sha256_hex(json).as_bytes(), json].concat(), false)
+        self.local.write(&document_name(key), &[sha256(json).as_bytes(), json].concat(), false)
     }
 }
 
@@ -68,17 +70,17 @@ fn tarball_name(integrity: &Integrity) -> String {
 }
 
 fn document_name(key: &str) -> String {
-    format!("{}.metadata", sha256_hex(key))
+    format!("{}.metadata", sha256(key))
 }
 
 /// A folder that is made on the first write.
-pub(super) struct Folder {
+pub(super) struct CacheFolder {
     pub(super) path: PathBuf,
     files_for_git: &'static [(&'static str, &'static str)],
     swept: Once,
 }
 
-impl Folder {
+impl CacheFolder {
     fn new(path: PathBuf, files_for_git: &'static [(&'static str, &'static str)]) -> Self {
         Self { path, files_for_git, swept: Once::new() }
     }
@@ -87,7 +89,7 @@ impl Folder {
         self.swept.call_once(|| self.remove_abandoned_files());
         self.prepare()
             .and_then(|()| self.replace(name, bytes, executable))
-            .map_err(|cause| Error::Cache { path: self.path.clone(), cause })
+            .map_err(|cause| NpmError::Cache { path: self.path.clone(), cause })
     }
 
     fn prepare(&self) -> io::Result<()> {
@@ -132,7 +134,8 @@ impl Folder {
 }
 
 /// A child that another thread is starting holds a copy of `file` until it execs, and Linux will
-/// not run a file that is open for writing. The lock lasts as long as any copy, so this waits it out.
+/// not run a file that is open for writing. A file lock lasts until the last copy is
+/// closed, so taking the lock again waits for that.
 fn close_everywhere(file: fs::File, path: &Path) {
     if file.lock().is_ok() {
         drop(file);

@@ -1,12 +1,13 @@
-//! Which credential, if any, an address is owed.
+//! Which credential, if any, is sent to an address.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use ureq::http::HeaderValue;
 use url::{Position, Url};
 
-use super::npmrc::{ConfigError, Npmrc, Setting};
-use super::registry::Registry;
+use super::config_error::ConfigError;
+use super::npmrc::{Npmrc, Setting};
+use super::registry_address::RegistryAddress;
 
 pub(super) enum Credential {
     /// The value of `Authorization`.
@@ -18,12 +19,12 @@ pub(super) enum Credential {
 /// The credential for `url`, which was reached from `registry`. Asked anew for each redirect.
 pub(super) fn credential_for(
     url: &Url,
-    registry: &Registry,
+    registry: &RegistryAddress,
     npmrc: &Npmrc,
 ) -> Result<Option<Credential>, ConfigError> {
     let base = registry.base();
     let is_own_origin = url.origin() == base.origin();
-    // npm's keys have no scheme. Only a registry that is itself plain HTTP is owed a token in clear.
+    // npm's keys have no scheme. A token goes over plain HTTP only to the package's own registry.
     if !is_own_origin && url.scheme() != "https" {
         return Ok(None);
     }
@@ -35,14 +36,10 @@ pub(super) fn credential_for(
     found.transpose()
 }
 
-pub(super) fn unset_hint(variable: &str) -> String {
-    format!(".npmrc uses ${{{}}}, which is not set in the environment", variable.escape_debug())
-}
-
-type Found = Option<Result<Credential, ConfigError>>;
+type FoundCredential = Option<Result<Credential, ConfigError>>;
 
 /// Tries `//host/a/b`, `//host/a/`, `//host/a`, `//host/` and `//host`, as npm does.
-fn by_longest_prefix(url: &Url, npmrc: &Npmrc) -> Found {
+fn by_longest_prefix(url: &Url, npmrc: &Npmrc) -> FoundCredential {
     let address = &url[Position::BeforeHost..Position::AfterPath];
     let shorter = address.rmatch_indices('/').flat_map(|(at, _)| [&address[..=at], &address[..at]]);
     std::iter::once(address).chain(shorter).find_map(|prefix| {
@@ -69,7 +66,7 @@ fn from_password(user: &Setting, password: &Setting) -> Result<Credential, Confi
 }
 
 /// `https://user:password@host/`
-fn in_address(base: &Url) -> Found {
+fn in_address(base: &Url) -> FoundCredential {
     if base.username().is_empty() && base.password().is_none() {
         return None;
     }

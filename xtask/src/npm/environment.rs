@@ -1,28 +1,30 @@
-//! The environment variables that the client reads, as a value.
+//! The environment variables and the user's folders that the client reads, as a value.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-/// The per-user cache folder, which `CARGO_VENDORED_CACHE` overrides.
-pub fn default_cache_dir() -> PathBuf {
-    Environment::current().user_cache_dir()
+use etcetera::BaseStrategy;
+use etcetera::base_strategy::choose_native_strategy;
+
+/// It has no `Debug`, because tokens live here.
+#[derive(Clone)]
+pub struct Environment {
+    pub(super) variables: BTreeMap<OsString, OsString>,
+    pub(super) home: Option<PathBuf>,
+    /// Where this system keeps the user's caches.
+    pub(super) caches: PathBuf,
 }
 
-/// A set of environment variables. It has no `Debug`, because tokens live here.
-#[derive(Clone, Default)]
-pub struct Environment(BTreeMap<OsString, OsString>);
-
 impl Environment {
-    /// This process's variables.
+    /// That of this process.
     pub fn current() -> Self {
-        Self(std::env::vars_os().collect())
-    }
-
-    /// Sets one variable.
-    pub fn with(mut self, name: &str, value: impl Into<OsString>) -> Self {
-        self.0.insert(name.into(), value.into());
-        self
+        let folders = choose_native_strategy().ok();
+        Self {
+            variables: std::env::vars_os().collect(),
+            home: folders.as_ref().map(|folders| folders.home_dir().to_owned()),
+            caches: folders.map_or(".cache".into(), |folders| folders.cache_dir()),
+        }
     }
 
     /// A variable's text. An empty one counts as unset, which is how CI passes a missing secret.
@@ -31,19 +33,14 @@ impl Environment {
     }
 
     pub(super) fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.keys().filter_map(|name| Some((name.to_str()?, self.text(name.to_str()?)?)))
-    }
-
-    pub(super) fn home(&self) -> Option<PathBuf> {
-        self.path(if cfg!(windows) { "USERPROFILE" } else { "HOME" })
+        self.variables.keys().filter_map(|name| Some((name.to_str()?, self.text(name.to_str()?)?)))
     }
 
     pub(super) fn user_cache_dir(&self) -> PathBuf {
         self.path("CARGO_VENDORED_CACHE").unwrap_or_else(|| {
-            let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-            let caches = self.path(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" });
-            let home = || self.home().or_else(std::env::home_dir).unwrap_or_default();
-            caches.unwrap_or_else(|| home().join(in_home)).join("cargo-vendored")
+            // Honoured on every system, and not only where it is the convention.
+            let caches = self.path("XDG_CACHE_HOME");
+            caches.as_ref().unwrap_or(&self.caches).join("cargo-vendored")
         })
     }
 
@@ -52,6 +49,6 @@ impl Environment {
     }
 
     fn value(&self, name: &str) -> Option<&OsString> {
-        self.0.get(&OsString::from(name)).filter(|value| !value.is_empty())
+        self.variables.get(&OsString::from(name)).filter(|value| !value.is_empty())
     }
 }

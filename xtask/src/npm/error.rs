@@ -4,16 +4,21 @@ use std::io;
 use std::path::PathBuf;
 
 use nodejs_semver::Version;
+use url::Url;
 
-use super::{ArchiveError, ConfigError, RequestError};
+use super::archive::ArchiveError;
+use super::config_error::{ConfigError, unset_hint};
+use super::request_error::{RequestError, RequestFault};
+use crate::model::code::ProblemCode;
+use crate::model::problem::Problem;
 
-/// The result of a call to the [`Client`](super::Client).
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+/// The result of a call to the client.
+pub type Result<T, E = NpmError> = std::result::Result<T, E>;
 
 /// Why the client failed. No variant holds a credential: a registry is named by its origin alone,
 /// because some carry a token in their path.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum NpmError {
     /// The text cannot name an npm package.
     #[error("{0:?} is not a valid npm package name")]
     InvalidName(String),
@@ -61,14 +66,19 @@ pub enum Error {
     Cache { path: PathBuf, cause: io::Error },
 }
 
-impl Error {
+impl NpmError {
+    /// The failure of a request for `what` at `url`.
+    pub(super) fn request(fault: RequestFault, url: &Url, what: &str) -> Self {
+        let origin = url.origin().ascii_serialization();
+        let error = RequestError { origin, what: what.to_owned(), fault };
+        if error.fault.is_outage() { Self::Unreachable(error) } else { Self::BadAnswer(error) }
+    }
+
     /// The cure, where one is known.
     pub fn hint(&self) -> Option<String> {
         Some(match self {
             Self::InvalidName(_) => "a name looks like `uuid` or `@scope/name`".into(),
-            Self::UnknownPackage { unset_variable: Some(variable), .. } => {
-                super::credentials::unset_hint(variable)
-            }
+            Self::UnknownPackage { unset_variable: Some(variable), .. } => unset_hint(variable),
             Self::UnknownPackage { .. } => {
                 "check the spelling; a private package needs its registry and token in .npmrc"
                     .into()
@@ -115,5 +125,19 @@ impl Error {
                 | Self::WrongPackage { .. }
                 | Self::Archive { .. }
         )
+    }
+}
+
+impl From<NpmError> for Problem {
+    fn from(error: NpmError) -> Self {
+        let code = match error {
+            NpmError::UnknownPackage { .. } | NpmError::UnknownVersion { .. } => {
+                ProblemCode::NotFound
+            }
+            NpmError::IntegrityMismatch { .. } => ProblemCode::Integrity,
+            _ => ProblemCode::Registry,
+        };
+        let problem = Self::unable(code, &error).maybe_hint(error.hint());
+        Self { refused: error.is_refusal(), ..problem }
     }
 }

@@ -1,51 +1,50 @@
 //! A program out of a package, kept unpacked so that running it costs no decompression.
 
+use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::{fs, panic, thread};
 
 use nodejs_semver::Version;
 use sha2::{Digest, Sha256};
 
-use super::integrity::sha256_hex;
-use super::{ArchiveError, Client, Integrity, Result};
+use super::archive::ArchiveError;
+use super::cache::CacheFolder;
+use super::error::Result;
+use super::tarballs::Tarballs;
+use crate::model::integrity::{Integrity, sha256};
 
-impl Client {
-    /// The absolute path of a runnable copy of `path_in_package`.
-    ///
-    /// Each call checks the copy against the SHA-256 noted when it left the verified tarball, and
-    /// unpacks it again if they differ. The tarball is checked too, so a run that succeeds leaves a
-    /// cache that is fit to commit.
-    pub fn executable(
-        &self,
-        name: &str,
-        version: &Version,
-        integrity: &Integrity,
-        path_in_package: &str,
-    ) -> Result<PathBuf> {
-        let folder = &self.cache.local;
-        let key = sha256_hex(format!("{name}@{version} {integrity} {path_in_package}"));
-        let program = format!("{key}-{}", path_in_package.rsplit('/').next().unwrap_or_default());
-        let note = format!("{key}.sha256");
-        let path = folder.path.join(&program);
+/// Checks the copy in `folder` against the SHA-256 noted when it left the verified tarball, and
+/// unpacks it again if they differ. The tarball is checked too, so a run that succeeds leaves a
+/// cache that is fit to commit.
+pub(super) fn runnable_copy(
+    tarballs: &Tarballs,
+    folder: &CacheFolder,
+    name: &str,
+    version: &Version,
+    integrity: &Integrity,
+    path_in_package: &str,
+) -> Result<PathBuf> {
+    let key = sha256(format!("{name}@{version} {integrity} {path_in_package}"));
+    let program = format!("{key}-{}", path_in_package.rsplit('/').next().unwrap_or_default());
+    let note = format!("{key}.sha256");
+    let path = folder.path.join(&program);
 
-        let (tarball, is_intact) = thread::scope(|scope| {
-            let copy = scope.spawn(|| {
-                fs::read_to_string(folder.path.join(&note))
-                    .is_ok_and(|noted| runnable_digest(&path) == Some(noted))
-            });
-            (self.fetch(name, version, Some(integrity)), copy.join())
-        });
-        let tarball = tarball?;
-        if !is_intact.unwrap_or_else(|payload| panic::resume_unwind(payload)) {
-            let file = tarball.unpack()?.files.remove(path_in_package);
-            let file =
-                file.ok_or_else(|| tarball.refused(ArchiveError::Missing(path_in_package.into())))?;
-            folder.write(&program, &file.bytes, true)?;
-            folder.write(&note, sha256_hex(&file.bytes).as_bytes(), false)?;
-        }
-        Ok(path)
+    let (tarball, is_intact) = rayon::join(
+        || tarballs.fetch(name, version, Some(integrity)),
+        || {
+            fs::read_to_string(folder.path.join(&note))
+                .is_ok_and(|noted| runnable_digest(&path) == Some(noted))
+        },
+    );
+    let tarball = tarball?;
+    if !is_intact {
+        let file = tarball.unpack()?.files.remove(path_in_package);
+        let file =
+            file.ok_or_else(|| tarball.refused(ArchiveError::Missing(path_in_package.into())))?;
+        folder.write(&program, &file.bytes, true)?;
+        folder.write(&note, sha256(&file.bytes).as_bytes(), false)?;
     }
+    Ok(path)
 }
 
 /// The file's SHA-256, if it can be read and run.

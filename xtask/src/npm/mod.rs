@@ -1,36 +1,38 @@
 //! A client for the npm registry protocol, and its cache.
 //!
-//! Bytes become a [`Tarball`] only by matching a hash, and a [`Package`] only through
-//! [`Tarball::unpack`]. Work that the cache can answer reads no `.npmrc` and opens no socket.
+//! Bytes become a `Tarball` only by matching a hash, and an [`UnpackedPackage`] only through
+//! `Tarball::unpack`. Work that the cache can answer reads no `.npmrc` and opens no socket.
 
 mod advisories;
 mod archive;
 mod cache;
+mod checksum;
 mod client;
+mod config_error;
+mod connection;
 mod credentials;
+mod dns;
 mod environment;
 mod error;
 mod executable;
-mod fetch;
 mod http;
-mod integrity;
-mod manifest;
-mod name;
+pub mod ini;
+mod metadata;
 mod npmrc;
+mod package_json;
 mod packument;
-mod registry;
-mod resolver;
+mod registry_address;
+mod request_error;
+mod tarballs;
+#[cfg(test)]
+mod tests;
 mod transport;
 
 pub use advisories::{Advisory, Severity};
-pub use archive::{ArchiveError, File, Package};
-pub use client::Client;
-pub use environment::{Environment, default_cache_dir};
-pub use error::{Error, Result};
-pub use fetch::Tarball;
-pub use http::{Failure, RequestError};
-pub use integrity::{Integrity, ParseIntegrityError};
-pub use manifest::PackageJson;
-pub use name::validate_name;
-pub use npmrc::ConfigError;
-pub use packument::{Packument, Release};
+pub use archive::UnpackedPackage;
+pub use client::{Client, ClientSettings};
+pub use environment::Environment;
+pub use error::NpmError;
+pub use package_json::PackageJson;
+pub use packument::Packument;
+pub use tarballs::Tarball;

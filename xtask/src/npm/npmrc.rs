@@ -1,13 +1,12 @@
 //! npm's settings: `npm_config_*` variables over project `.npmrc` files over the user's.
-//!
-//! `deno_npmrc` hides the keys for proxies, certificates and time-outs, and quotes lines (tokens
-//! too) in its errors, so the lines are read here.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::Environment;
+use super::config_error::ConfigError;
+use super::environment::Environment;
+use super::ini;
 
 /// The merged settings. They have no `Debug`, because tokens live here.
 pub(super) struct Npmrc {
@@ -31,7 +30,7 @@ impl Npmrc {
         for folder in folders {
             npmrc.add_file(&folder.join(".npmrc"))?;
         }
-        let in_home = || Some(npmrc.environment.home()?.join(".npmrc"));
+        let in_home = || Some(npmrc.environment.home.as_ref()?.join(".npmrc"));
         if let Some(file) = npmrc.path("userconfig").or_else(in_home) {
             npmrc.add_file(&file)?;
         }
@@ -55,7 +54,7 @@ impl Npmrc {
     pub(super) fn path(&self, key: &str) -> Option<PathBuf> {
         let setting = self.get(key)?;
         if let Some(in_home) = setting.value.strip_prefix("~/") {
-            return Some(self.environment.home()?.join(in_home));
+            return Some(self.environment.home.as_ref()?.join(in_home));
         }
         let folder = setting.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         Some(folder.join(&setting.value))
@@ -68,7 +67,7 @@ impl Npmrc {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
             Err(cause) => return Err(ConfigError::Unreadable { path: file.to_owned(), cause }),
         };
-        for (key, value) in parse(&String::from_utf8_lossy(&bytes)) {
+        for (key, value) in ini::parse(&String::from_utf8_lossy(&bytes)) {
             let (key, _) = expand(&key, &self.environment);
             let (value, unset_variable) = expand(&value, &self.environment);
             let setting = Setting { key, value, unset_variable, file: Some(file.to_owned()) };
@@ -108,42 +107,6 @@ fn environment_settings(environment: &Environment) -> BTreeMap<String, Setting> 
     settings.collect()
 }
 
-/// The keys before the first `[section]`. The last of a repeated key wins; `key[]` adds a line.
-fn parse(text: &str) -> BTreeMap<String, String> {
-    let mut entries = BTreeMap::<String, String>::new();
-    let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']).map(str::trim);
-    for line in lines.take_while(|line| !line.starts_with('[')) {
-        let Some((key, value)) = line.split_once('=') else { continue };
-        let (key, value) = (unquote(key), unquote(value));
-        match key.strip_suffix("[]") {
-            Some(list) => entries.entry(list.to_owned()).or_default().extend([&value, "\n"]),
-            None => drop(entries.insert(key, value)),
-        }
-    }
-    entries
-}
-
-/// Takes off quotes, or else a trailing comment.
-fn unquote(text: &str) -> String {
-    let text = text.trim();
-    let mut bare = String::new();
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        match character {
-            ';' | '#' => break,
-            '\\' => {
-                bare.push(characters.next_if(|c| matches!(c, ';' | '#' | '\\')).unwrap_or('\\'))
-            }
-            _ => bare.push(character),
-        }
-    }
-    let quoted = |text: &str| {
-        let within = |quote| text.strip_prefix(quote)?.strip_suffix(quote).map(str::to_owned);
-        serde_json::from_str(text).ok().or_else(|| within('"')).or_else(|| within('\''))
-    };
-    quoted(text).or_else(|| quoted(bare.trim())).unwrap_or_else(|| bare.trim().to_owned())
-}
-
 /// Replaces `${NAME}` and `${NAME?}`, and names the first required variable that is unset.
 fn expand(text: &str, environment: &Environment) -> (String, Option<String>) {
     let (mut expanded, mut unset, mut rest) = (String::new(), None, text);
@@ -163,27 +126,4 @@ fn expand(text: &str, environment: &Environment) -> (String, Option<String>) {
         rest = after;
     }
     (expanded + rest, unset)
-}
-
-/// A fault in npm's configuration. Values are never quoted, since any may hold a secret.
-#[derive(Debug, thiserror::Error)]
-pub enum ConfigError {
-    /// An `.npmrc`, or a file that it names, cannot be read.
-    #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: io::Error },
-    /// A setting has a value of the wrong kind.
-    #[error("`{}` in {place} is not {expected}", key.escape_debug())]
-    Invalid { key: String, place: String, expected: &'static str, unset_variable: Option<String> },
-}
-
-impl ConfigError {
-    pub(super) fn hint(&self) -> String {
-        match self {
-            Self::Unreadable { .. } => "make the file readable, or stop naming it".into(),
-            Self::Invalid { unset_variable: Some(name), .. } => {
-                super::credentials::unset_hint(name)
-            }
-            Self::Invalid { .. } => "correct the setting, or remove it".into(),
-        }
-    }
 }

@@ -11,9 +11,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Integrity;
-use super::integrity::Checksum;
-use super::manifest::string_map;
+use super::checksum::Checksum;
+use super::package_json::string_map;
+use crate::model::integrity::Integrity;
 
 /// Every version of one package.
 #[derive(Debug)]
@@ -80,7 +80,6 @@ impl Packument {
         if wire.versions.is_none() && wire.time.get("unpublished").is_none() {
             return Err(serde::de::Error::missing_field("versions"));
         }
-        #[allow(clippy::mutable_key_type, reason = "a Version never changes its order")]
         let mut versions = BTreeMap::new();
         for (key, json) in wire.versions.unwrap_or_default() {
             let Ok(version) = Version::parse(&key) else { continue };

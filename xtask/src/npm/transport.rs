@@ -9,8 +9,9 @@ use ureq::{Agent, Proxy, ProxyProtocol};
 use url::Url;
 use vendored_command_line::tls;
 
-use super::npmrc::{ConfigError, Npmrc, Setting};
-use super::resolver::RememberingResolver;
+use super::config_error::ConfigError;
+use super::dns::RememberingResolver;
+use super::npmrc::{Npmrc, Setting};
 
 /// How long a server may stay silent, unless `fetch-timeout` says otherwise.
 const SILENCE_MS: u32 = 30_000;

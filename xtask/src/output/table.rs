@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::format::markdown;
-use super::printable;
+use super::escape::{markdown, printable};
 
 /// Rows of text under a header. Cells may hold anyone's text.
 pub struct Table {

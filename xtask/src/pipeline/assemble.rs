@@ -1,150 +1,174 @@
-//! Builds libraries side by side. A peer's bundle must hold whatever its dependents import from
-//! it, so dependents go first.
+//! Takes every library through resolve, bundle and compile, side by side. A peer's bundle must hold
+//! whatever its dependents import from it, so dependents go first.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
 
-use super::library::Compiled;
-use super::tree::Tree;
-use super::{Job, bundler, reuse};
-use crate::lock::Bundler;
-use crate::manifest::{Library, names};
-use crate::problem::{Failure, Problem};
-use crate::{parallel, policy};
+use rayon::prelude::*;
+
+use super::bundle::{self, OwnScripts};
+use super::compile::{self, CompiledLibraries, CompiledLibrary};
+use super::plan::BuildPlan;
+use super::progress::{Progress, ShownTask};
+use super::resolve::{Bundler, DependencyTree, Resolver};
+use crate::model::code::ProblemCode;
+use crate::model::lock::{LockedBundler, StoredLock};
+use crate::model::manifest::ProjectManifest;
+use crate::model::names;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::{Problem, Problems};
+use crate::project::ProjectFiles;
+use crate::rules::peers;
 
 /// The bytecode of every library.
 pub struct Assembled {
-    pub libraries: BTreeMap<String, Compiled>,
-    pub bundler: Option<Bundler>,
+    pub libraries: CompiledLibraries,
+    pub bundler: Option<LockedBundler>,
     /// Peer ranges that the pins break.
     pub problems: Vec<Problem>,
 }
 
-pub fn libraries(job: &Job) -> Result<Assembled, Failure> {
-    let mut assembly =
-        Assembly { job, done: BTreeMap::new(), trees: BTreeMap::new(), bundler: OnceLock::new() };
-    let (reused, started) = parallel::join(|| reuse::unchanged(job), || assembly.start_targets());
-    assembly.done.extend(reused);
-    let outcome = started.and_then(|()| assembly.run());
-    let problems = assembly.broken_peer_ranges();
-    // A broken range is often why a bundle failed, so it is told first.
+pub fn assemble(
+    manifest: &ProjectManifest,
+    plan: &BuildPlan,
+    stored: &StoredLock,
+    resolver: &Resolver,
+    files: &ProjectFiles,
+    progress: &dyn Progress,
+) -> Result<Assembled, Problems> {
+    let mut resolved = Resolved { resolver, plan, trees: BTreeMap::new(), bundler: None };
+    // The targets are always built, so they are resolved while `dist/` is read and verified.
+    let targets =
+        Vec::from_iter(plan.targets.iter().filter_map(|name| manifest.libraries.get(name)));
+    let (outcome, mut done) = rayon::join(
+        || resolved.add(&targets),
+        || match plan.reuse {
+            true => compile::reuse(manifest, &plan.targets, stored, files),
+            false => BTreeMap::new(),
+        },
+    );
+    let outcome =
+        outcome.and_then(|()| build_the_rest(manifest, &mut resolved, &mut done, files, progress));
+    let problems = broken_peer_ranges(manifest, &resolved.trees, &done);
+    // A broken range is often why a bundle failed, so it is reported first.
     if let Err(failure) = outcome {
-        return Err(Failure { problems: [problems, failure.problems].concat() });
+        return Err(failure.after(problems));
     }
-    let prepared = assembly.bundler.into_inner().transpose()?.map(|(bundler, _)| bundler);
-    // Without a build, what the lock says of the bundler stands.
-    let bundler = prepared.or_else(|| job.pipeline.locked.lock.bundler.clone());
-    Ok(Assembled { libraries: assembly.done, bundler, problems })
+    // If nothing was built, the lock keeps its bundler.
+    let bundler =
+        resolved.bundler.map(|bundler| bundler.locked).or_else(|| stored.lock.bundler.clone());
+    Ok(Assembled { libraries: done.into(), bundler, problems })
 }
 
-struct Assembly<'a> {
-    job: &'a Job<'a>,
-    done: BTreeMap<String, Compiled>,
-    trees: BTreeMap<String, Tree>,
-    bundler: OnceLock<Result<(Bundler, PathBuf), Problem>>,
+/// The trees that have been resolved so far, and with the first of them the bundler.
+struct Resolved<'a> {
+    resolver: &'a Resolver<'a>,
+    plan: &'a BuildPlan,
+    trees: BTreeMap<String, DependencyTree>,
+    bundler: Option<Bundler>,
 }
 
-impl Assembly<'_> {
-    /// Builds the targets that had no dependent, while the other libraries are read and verified.
-    /// `run` builds again any that fails here, or turns out to have one.
-    fn start_targets(&mut self) -> Result<(), Failure> {
-        let job = self.job;
-        let was_shared = |name: &String| {
-            job.pipeline.locked.lock.libraries.values().any(|other| other.peers.contains(name))
-        };
-        let targets = job.options.targets.iter().filter(|name| !was_shared(name));
-        let targets = Vec::from_iter(targets.filter_map(|name| job.manifest.libraries.get(name)));
-        if !targets.is_empty() {
-            let esbuild = self.fetch(&targets)?;
-            self.done.extend(self.build(&esbuild, targets).into_iter().flatten());
+impl Resolved<'_> {
+    /// Resolves those of `libraries` that have no tree yet.
+    fn add(&mut self, libraries: &[&PinnedLibrary]) -> Result<(), Problems> {
+        let needs_bundler = self.bundler.is_none() && !libraries.is_empty();
+        let unresolved = libraries.par_iter().filter(|it| !self.trees.contains_key(&it.name));
+        let trees = unresolved.map(|library| {
+            let tree = self.resolver.tree(library, self.plan.freedom_of(&library.name));
+            Ok((library.name.clone(), tree.map_err(|problem| problem.about(library))?))
+        });
+        let (bundler, mut trees) = rayon::join(
+            || needs_bundler.then(|| self.resolver.bundler(self.plan.dependencies)),
+            || trees.collect::<Vec<_>>(),
+        );
+        match bundler {
+            Some(Ok(bundler)) => self.bundler = Some(bundler),
+            Some(Err(problem)) => trees.push(Err(problem)),
+            None => {}
         }
+        self.trees.extend(Problems::collect(trees)?);
         Ok(())
     }
+}
 
-    fn run(&mut self) -> Result<(), Failure> {
-        let libraries = &self.job.manifest.libraries;
-        // A chain of peers takes a round for each; a cycle goes round again until nothing changes.
-        for _ in 0..=4 * libraries.len() {
-            let pending: Vec<&Library> =
-                libraries.values().filter(|each| !self.is_done(each)).collect();
-            let Some(first) = pending.first() else { return Ok(()) };
-            let esbuild = self.fetch(&pending)?;
-            let awaited = |peer: &Library| {
-                pending.iter().any(|other| self.trees[&other.name].peers.contains(&peer.name))
-            };
-            let mut ready: Vec<&Library> =
-                pending.iter().copied().filter(|each| !awaited(each)).collect();
-            if ready.is_empty() {
-                ready.push(first);
-            }
-            self.done.extend(Failure::collect(self.build(&esbuild, ready))?);
+/// Builds in rounds, until `done` has every library with all that the others import from it.
+fn build_the_rest(
+    manifest: &ProjectManifest,
+    resolved: &mut Resolved,
+    done: &mut BTreeMap<String, CompiledLibrary>,
+    files: &ProjectFiles,
+    progress: &dyn Progress,
+) -> Result<(), Problems> {
+    // A chain of peers takes a round for each; a cycle goes round again until nothing changes.
+    for _ in 0..=4 * manifest.libraries.len() {
+        let pending = Vec::from_iter(manifest.libraries.values().filter(|it| !is_done(it, done)));
+        if pending.is_empty() {
+            return Ok(());
         }
-        Err(Problem::refused(
-            "peer",
-            "libraries that are each other's peers do not settle on their imports",
-        )
-        .into())
-    }
-
-    fn build(
-        &self,
-        esbuild: &Path,
-        libraries: Vec<&Library>,
-    ) -> Vec<Result<(String, Compiled), Problem>> {
-        parallel::map(libraries, |library| {
-            let (tree, shared) = (&self.trees[&library.name], self.shared_modules(library));
-            let compiled = Compiled::build(self.job, esbuild, library, tree, shared);
+        resolved.add(&pending)?;
+        let esbuild = &resolved.bundler.as_ref().expect("it comes with the first tree").binary;
+        let built = ready(&pending, &resolved.trees).into_par_iter().map(|library| {
+            let tree = &resolved.trees[&library.name];
+            let _task = ShownTask::start(progress, "Building", &tree.root);
+            let compiled = build_one(library, tree, shared_modules(library, done), esbuild, files);
             Ok((library.name.clone(), compiled.map_err(|problem| problem.about(library))?))
-        })
+        });
+        done.extend(Problems::collect(built.collect::<Vec<_>>())?);
     }
+    let message = "libraries that are each other's peers do not settle on their imports";
+    Err(Problem::refused(ProblemCode::Peer, message).into())
+}
 
-    /// Resolves the libraries' trees while the bundler is fetched, and gives its path.
-    fn fetch(&mut self, libraries: &[&Library]) -> Result<PathBuf, Failure> {
-        let job = self.job;
-        let unresolved = libraries.iter().filter(|library| !self.trees.contains_key(&library.name));
-        let resolve = |library: &&Library| match Tree::resolve(job, library) {
-            Ok(tree) => Ok((library.name.clone(), tree)),
-            Err(problem) => Err(problem.about(library)),
-        };
-        let (bundler, trees) = parallel::join(
-            || self.bundler.get_or_init(|| bundler::prepare(job)).clone(),
-            || parallel::map(unresolved, resolve),
-        );
-        let failed = bundler.as_ref().err().cloned().map(Err);
-        self.trees.extend(Failure::collect(trees.into_iter().chain(failed))?);
-        Ok(bundler?.1)
-    }
+fn build_one(
+    library: &PinnedLibrary,
+    tree: &DependencyTree,
+    shared_modules: BTreeSet<String>,
+    esbuild: &Path,
+    files: &ProjectFiles,
+) -> Result<CompiledLibrary, Problem> {
+    let scripts = OwnScripts::read(files, &library.name)?;
+    let (bundled, scratch) = bundle::bundle(library, tree, &scripts, shared_modules, esbuild)?;
+    rayon::join(|| compile::compile(library, bundled), || drop(scratch)).0
+}
 
-    fn is_done(&self, library: &Library) -> bool {
-        self.done
-            .get(&library.name)
-            .is_some_and(|done| done.locked.shared_modules == self.shared_modules(library))
-    }
+/// The pending libraries that no other pending one shares. In a cycle of peers, the first.
+fn ready<'a>(
+    pending: &[&'a PinnedLibrary],
+    trees: &BTreeMap<String, DependencyTree>,
+) -> Vec<&'a PinnedLibrary> {
+    let is_shared = |name| pending.iter().any(|other| trees[&other.name].peers.contains(name));
+    let ready = Vec::from_iter(pending.iter().copied().filter(|each| !is_shared(&each.name)));
+    if ready.is_empty() { pending[..1].to_vec() } else { ready }
+}
 
-    /// What other libraries import from this one, beyond its `modules`.
-    fn shared_modules(&self, library: &Library) -> BTreeSet<String> {
-        let imports = self.done.values().flat_map(|done| &done.locked.peer_imports);
-        let ours = imports.filter(|specifier| names::is_within(specifier, &library.name));
-        ours.filter(|specifier| !library.modules.contains(specifier)).cloned().collect()
-    }
+fn is_done(library: &PinnedLibrary, done: &BTreeMap<String, CompiledLibrary>) -> bool {
+    let compiled = done.get(&library.name);
+    compiled.is_some_and(|it| it.locked.shared_modules == shared_modules(library, done))
+}
 
-    fn broken_peer_ranges(&self) -> Vec<Problem> {
-        let manifest = self.job.manifest;
-        let check =
-            |library: &Library| match (self.trees.get(&library.name), self.done.get(&library.name))
-            {
-                (Some(tree), _) => policy::peer_ranges(
-                    manifest,
-                    library,
-                    &tree.peers,
-                    &tree.to_lock(&BTreeMap::new()),
-                ),
-                (None, Some(Compiled { locked, .. })) => {
-                    policy::peer_ranges(manifest, library, &locked.peers, &locked.packages)
-                }
-                (None, None) => Vec::new(),
-            };
-        manifest.libraries.values().flat_map(check).collect()
-    }
+/// What the libraries in `done` import from this one, beyond its `modules`.
+fn shared_modules(
+    library: &PinnedLibrary,
+    done: &BTreeMap<String, CompiledLibrary>,
+) -> BTreeSet<String> {
+    let imports = done.values().flat_map(|compiled| &compiled.locked.peer_imports);
+    let ours = imports.filter(|specifier| names::is_within(specifier, &library.name));
+    ours.filter(|specifier| !library.modules.contains(specifier)).cloned().collect()
+}
+
+fn broken_peer_ranges(
+    manifest: &ProjectManifest,
+    trees: &BTreeMap<String, DependencyTree>,
+    done: &BTreeMap<String, CompiledLibrary>,
+) -> Vec<Problem> {
+    let check = |library: &PinnedLibrary| match (trees.get(&library.name), done.get(&library.name))
+    {
+        (Some(tree), _) => peers::broken_ranges(manifest, library, &tree.peers, tree.peer_ranges()),
+        (None, Some(CompiledLibrary { locked, .. })) => {
+            let asked = locked.packages.iter().map(|(id, it)| (id, &it.peer_dependencies));
+            peers::broken_ranges(manifest, library, &locked.peers, asked)
+        }
+        (None, None) => Vec::new(),
+    };
+    manifest.libraries.values().flat_map(check).collect()
 }

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use spdx::{Expression, ParseMode};
 
-use crate::lock::{self, Lock, PackageId};
+use crate::model::lock::{Lock, LockedPackage};
+use crate::model::package_id::PackageId;
 
 const ROOT: &str = "registry.bin";
 const ESCAPED_IN_PURL: &AsciiSet =
@@ -16,7 +17,7 @@ const ESCAPED_IN_PURL: &AsciiSet =
 
 /// One release, over all the libraries whose trees hold it.
 struct Component<'a> {
-    package: &'a lock::Package,
+    package: &'a LockedPackage,
     bundled_in: Vec<&'a str>,
     depends_on: BTreeSet<String>,
 }
@@ -117,9 +118,7 @@ fn property(name: &str, value: &str) -> Value {
 
 /// A version 8 UUID (RFC 9562) from the content, where others draw a random one.
 fn serial_number(document: &Value) -> String {
-    let mut bytes = Sha256::digest(document.to_string());
-    bytes[6] = bytes[6] & 0x0f | 0x80;
-    bytes[8] = bytes[8] & 0x3f | 0x80;
-    let groups = [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex::encode(&bytes[group]));
-    format!("urn:uuid:{}", groups.join("-"))
+    let digest = Sha256::digest(document.to_string());
+    let bytes = *digest.first_chunk().expect("a SHA-256 has 32 bytes");
+    uuid::Builder::from_custom_bytes(bytes).into_uuid().urn().to_string()
 }

@@ -2,16 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::{Folder, Folders, Releases, lockfile_version};
-use crate::app::FileError;
-use crate::app::spec::{Source, split_last_package, split_name};
-use crate::app::syntax::Node;
+use super::folders::{LockedFolder, LockedFolders, lockfile_version};
+use super::releases::AppReleases;
+use crate::app::file::FileError;
+use crate::app::spec::{Installed, split_last_package};
+use crate::app::syntax::SyntaxNode;
+use crate::model::spec::split_name;
 
-pub fn read(tree: &Node, releases: &mut Releases) -> Result<Folders, FileError> {
+pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolders, FileError> {
     lockfile_version(tree)?;
     let workspaces = tree.get("workspaces").entries();
-    let mut folders: HashMap<String, Folder> =
-        workspaces.iter().map(|(path, entry)| (path.clone(), Folder::recording(entry))).collect();
+    let mut folders: HashMap<String, LockedFolder> = workspaces
+        .iter()
+        .map(|(path, entry)| (path.clone(), LockedFolder::recording(entry)))
+        .collect();
 
     // A package's key is the names of its parents and its own, and a workspace is such a parent.
     let packages = tree.get("packages").entries();
@@ -23,8 +27,8 @@ pub fn read(tree: &Node, releases: &mut Releases) -> Result<Folders, FileError> 
     }
     for (key, entry) in packages {
         let (name, version) = resolution(entry);
-        let source = Source::of(name, version);
-        releases.add(&source, entry.items().get(3).and_then(Node::text));
+        let source = Installed::of(name, version);
+        releases.add(&source, entry.items().get(3).and_then(SyntaxNode::text));
         let (parents, name) = split_last_package(key);
         if let Some(folder) =
             paths.get(parents.trim_end_matches('/')).and_then(|path| folders.get_mut(*path))
@@ -35,12 +39,12 @@ pub fn read(tree: &Node, releases: &mut Releases) -> Result<Folders, FileError> 
 
     let is_configured = tree.get("configVersion").text().is_some_and(|version| version != "0");
     let isolated_by_default = is_configured && workspaces.len() > 1;
-    Ok(Folders { folders, isolated_by_default, ..Folders::default() })
+    Ok(LockedFolders { folders, isolated_by_default, ..LockedFolders::default() })
 }
 
 /// An entry is a list that starts with `name@version`, or with another source after the `@`.
-fn resolution(entry: &Node) -> (&str, &str) {
+fn resolution(entry: &SyntaxNode) -> (&str, &str) {
     let (name, version) =
-        split_name(entry.items().first().and_then(Node::text).unwrap_or_default());
+        split_name(entry.items().first().and_then(SyntaxNode::text).unwrap_or_default());
     (name, version.unwrap_or_default())
 }

@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{Folder, Folders, Releases, lockfile_version};
-use crate::app::FileError;
-use crate::app::spec::{Origin, Source, split_name};
-use crate::app::syntax::Node;
+use super::folders::{LockedFolder, LockedFolders, lockfile_version};
+use super::releases::AppReleases;
+use crate::app::file::FileError;
+use crate::app::spec::{Installed, NonRegistry};
+use crate::app::syntax::SyntaxNode;
+use crate::model::spec::split_name;
 
-pub fn read(tree: &Node, releases: &mut Releases) -> Result<Folders, FileError> {
-    let mut folders = Folders::default();
-    folders.folders.insert(String::new(), Folder::default());
+pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolders, FileError> {
+    let mut folders = LockedFolders::default();
+    folders.folders.insert(String::new(), LockedFolder::default());
     match lockfile_version(tree)? {
         "1" => read_nested(tree, Some(""), &mut folders, releases),
         "2" | "3" => read_flat(tree.get("packages"), &mut folders, releases),
@@ -19,9 +21,10 @@ pub fn read(tree: &Node, releases: &mut Releases) -> Result<Folders, FileError> 
 }
 
 /// Versions 2 and 3 list every package under its path.
-fn read_flat(packages: &Node, folders: &mut Folders, releases: &mut Releases) {
+fn read_flat(packages: &SyntaxNode, folders: &mut LockedFolders, releases: &mut AppReleases) {
     let packages = || packages.entries().iter().filter(|(_, it)| !it.get("extraneous").is_true());
-    // A registry may serve from any address, so only a spec shows that one was asked for itself.
+    // A registry may serve tarballs from any address. So `resolved` marks a package as not from a
+    // registry only if some spec is that very address.
     let asked_addresses: HashSet<&str> = packages()
         .flat_map(|(_, entry)| entry.entries())
         .filter(|(section, _)| section.ends_with("ependencies"))
@@ -32,15 +35,15 @@ fn read_flat(packages: &Node, folders: &mut Folders, releases: &mut Releases) {
     for (path, entry) in packages() {
         let Some((parent, name)) = split_path(path) else {
             let folder = folders.folders.entry(path.clone()).or_default();
-            folder.recorded = Folder::recording(entry).recorded;
+            folder.recorded = LockedFolder::recording(entry).recorded;
             continue;
         };
         let source = match entry.get("resolved").text() {
-            _ if entry.get("link").is_true() => Source::Other(Origin::Local),
+            _ if entry.get("link").is_true() => Installed::Other(NonRegistry::Local),
             Some(address) if is_other_protocol(address) || asked_addresses.contains(address) => {
-                Source::Other(Origin::of(address))
+                Installed::Other(NonRegistry::of(address))
             }
-            _ => Source::of(
+            _ => Installed::of(
                 entry.get("name").text().unwrap_or(name),
                 entry.get("version").text().unwrap_or_default(),
             ),
@@ -53,12 +56,17 @@ fn read_flat(packages: &Node, folders: &mut Folders, releases: &mut Releases) {
 }
 
 /// Version 1 nests packages, and puts any other source in the version's place.
-fn read_nested(node: &Node, folder: Option<&str>, folders: &mut Folders, releases: &mut Releases) {
+fn read_nested(
+    node: &SyntaxNode,
+    folder: Option<&str>,
+    folders: &mut LockedFolders,
+    releases: &mut AppReleases,
+) {
     for (name, entry) in node.get("dependencies").entries() {
         let version = entry.get("version").text().unwrap_or_default();
         let source = match version.strip_prefix("npm:").map(split_name) {
-            Some((target, version)) => Source::of(target, version.unwrap_or_default()),
-            None => Source::of(name, version),
+            Some((target, version)) => Installed::of(target, version.unwrap_or_default()),
+            None => Installed::of(name, version),
         };
         releases.add(&source, entry.get("integrity").text());
         if let Some(folder) = folder {

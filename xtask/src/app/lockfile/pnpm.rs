@@ -2,22 +2,24 @@
 
 use std::collections::HashMap;
 
-use super::{Folder, Folders, Releases, lockfile_version};
-use crate::app::FileError;
+use super::folders::{LockedFolder, LockedFolders, lockfile_version};
+use super::releases::AppReleases;
+use crate::app::file::FileError;
 use crate::app::manifest::DEV_LAST;
-use crate::app::spec::{Origin, Source, split_name};
-use crate::app::syntax::Node;
+use crate::app::spec::{Installed, NonRegistry};
+use crate::app::syntax::SyntaxNode;
+use crate::model::spec::split_name;
 
-/// Sources by their key under `packages`, without what [`bare`] strips.
-type Packages<'a> = HashMap<&'a str, Source>;
+/// Packages by their key under `packages`, without what [`bare`] strips.
+type PnpmPackages<'a> = HashMap<&'a str, Installed>;
 
-pub fn read(tree: Node, releases: &mut Releases) -> Result<Folders, FileError> {
+pub fn read(tree: SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolders, FileError> {
     let version = lockfile_version(&tree)?;
     if !matches!(version.split('.').next(), Some("6" | "9")) {
         return Err(FileError::Unsupported { found: version.into(), supported: "6 or 9" });
     }
 
-    let mut packages = Packages::new();
+    let mut packages = PnpmPackages::new();
     for (key, entry) in tree.get("packages").entries() {
         let source = source(bare(key), entry);
         releases.add(&source, entry.get("resolution").get("integrity").text());
@@ -33,7 +35,7 @@ pub fn read(tree: Node, releases: &mut Releases) -> Result<Folders, FileError> {
         let path = if path == "." { "" } else { path };
         folders.insert(path.into(), folder(importer, &packages)?);
     }
-    Ok(Folders { folders, overrides: tree.take("overrides"), ..Folders::default() })
+    Ok(LockedFolders { folders, overrides: tree.take("overrides"), ..LockedFolders::default() })
 }
 
 /// The text without a closing `snapshots` section, which is half of the parser's work and holds
@@ -47,8 +49,8 @@ pub fn without_snapshots(text: &str) -> &str {
     }
 }
 
-fn folder(importer: &Node, packages: &Packages) -> Result<Folder, FileError> {
-    let mut folder = Folder::default();
+fn folder(importer: &SyntaxNode, packages: &PnpmPackages) -> Result<LockedFolder, FileError> {
+    let mut folder = LockedFolder::default();
     for (name, entry) in DEV_LAST.iter().flat_map(|section| importer.get(section).entries()) {
         let spec = entry.get("specifier").text().unwrap_or_default();
         if folder.recorded.insert(name.clone(), spec.into()).is_some() {
@@ -57,7 +59,7 @@ fn folder(importer: &Node, packages: &Packages) -> Result<Folder, FileError> {
         // A plain version, or the whole key of an alias or of another source.
         let reference = bare(entry.get("version").text().unwrap_or_default());
         let source = match reference.starts_with("link:") {
-            true => Some(&Source::Other(Origin::Local)),
+            true => Some(&Installed::Other(NonRegistry::Local)),
             false => packages.get(&*format!("{name}@{reference}")).or(packages.get(reference)),
         };
         folder.installed.extend(source.map(|source| (name.clone(), source.clone())));
@@ -65,17 +67,19 @@ fn folder(importer: &Node, packages: &Packages) -> Result<Folder, FileError> {
     Ok(folder)
 }
 
-fn source(key: &str, entry: &Node) -> Source {
+fn source(key: &str, entry: &SyntaxNode) -> Installed {
     let resolution = entry.get("resolution");
     match (resolution.get("type").text(), entry.get("name").text(), split_name(key)) {
-        (Some("git"), ..) => Source::Other(Origin::Git),
-        (Some("directory"), ..) => Source::Other(Origin::Local),
+        (Some("git"), ..) => Installed::Other(NonRegistry::Git),
+        (Some("directory"), ..) => Installed::Other(NonRegistry::Local),
         // Version 6 starts the key of a release from a second registry with that registry's host.
         (_, Some(name), _) if key.contains(&format!("/{name}@")) => {
-            Source::of(name, key.rsplit('@').next().unwrap_or_default())
+            Installed::of(name, key.rsplit('@').next().unwrap_or_default())
         }
-        (_, None, (name, Some(version))) => Source::of(name, version),
-        _ => Source::Other(Origin::of(resolution.get("tarball").text().unwrap_or_default())),
+        (_, None, (name, Some(version))) => Installed::of(name, version),
+        _ => {
+            Installed::Other(NonRegistry::of(resolution.get("tarball").text().unwrap_or_default()))
+        }
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::Releases;
-use crate::app::FileError;
-use crate::app::spec::{Origin, Request, Source, canonical, split_name};
-use crate::app::syntax::{Node, Syntax};
+use super::releases::AppReleases;
+use crate::app::file::FileError;
+use crate::app::spec::{Installed, NonRegistry, Requirement, canonical};
+use crate::app::syntax::{Syntax, SyntaxNode};
+use crate::model::spec::split_name;
 
 /// The packages of a yarn lockfile, and the specs that lead to each.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Graph {
+pub struct YarnGraph {
     pub is_berry: bool,
-    pub packages: Vec<Package>,
+    pub packages: Vec<YarnPackage>,
     /// Berry's workspaces by their path from the root, as indices into `packages`.
     workspaces: HashMap<String, usize>,
     /// Indices into `packages`, by the name that is required and then by canonical spec.
@@ -19,20 +20,24 @@ pub struct Graph {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Package {
-    pub source: Source,
-    entry: Node,
+pub struct YarnPackage {
+    pub source: Installed,
+    entry: SyntaxNode,
 }
 
 pub fn is_berry(text: &str) -> bool {
     text.lines().any(|line| line.trim_start_matches('\u{feff}').starts_with("__metadata:"))
 }
 
-pub fn read(tree: Node, syntax: Syntax, releases: &mut Releases) -> Result<Graph, FileError> {
-    let Node::Map(entries) = tree else {
+pub fn read(
+    tree: SyntaxNode,
+    syntax: Syntax,
+    releases: &mut AppReleases,
+) -> Result<YarnGraph, FileError> {
+    let SyntaxNode::Map(entries) = tree else {
         return Err(FileError::Malformed("it is not a list of packages".into()));
     };
-    let mut graph = Graph { is_berry: syntax == Syntax::Yaml, ..Graph::default() };
+    let mut graph = YarnGraph { is_berry: syntax == Syntax::Yaml, ..YarnGraph::default() };
     for (descriptors, entry) in entries.into_iter().filter(|(key, _)| key != "__metadata") {
         if entry.get("version").is_null() {
             return Err(FileError::Malformed(format!("{descriptors:?} has no version")));
@@ -52,12 +57,12 @@ pub fn read(tree: Node, syntax: Syntax, releases: &mut Releases) -> Result<Graph
             let specs = graph.specs.entry(name.into()).or_default();
             specs.insert(canonical(name, spec).into_owned(), index);
         }
-        graph.packages.push(Package { source, entry });
+        graph.packages.push(YarnPackage { source, entry });
     }
     Ok(graph)
 }
 
-impl Graph {
+impl YarnGraph {
     /// The index of the package that `spec` gets.
     pub fn find(&self, name: &str, spec: &str) -> Option<usize> {
         self.specs.get(name)?.get(&*canonical(name, spec)).copied()
@@ -68,12 +73,12 @@ impl Graph {
         self.specs.get(name).into_iter().flat_map(HashMap::values).copied()
     }
 
-    pub fn workspace(&self, path: &str) -> Option<&Package> {
+    pub fn workspace(&self, path: &str) -> Option<&YarnPackage> {
         self.workspaces.get(path).map(|&index| &self.packages[index])
     }
 }
 
-impl Package {
+impl YarnPackage {
     /// The name and spec of each dependency, as its manifest declared them.
     pub fn dependencies(&self) -> impl Iterator<Item = (&str, &str)> {
         ["dependencies", "optionalDependencies"].iter().flat_map(|key| self.entry.get(key).pairs())
@@ -85,28 +90,28 @@ fn parts(descriptor: &str) -> (&str, &str) {
     (name, spec.unwrap_or_default())
 }
 
-fn berry_source((name, reference): (&str, &str)) -> Source {
-    Source::of(name, &canonical(name, reference))
+fn berry_source((name, reference): (&str, &str)) -> Installed {
+    Installed::of(name, &canonical(name, reference))
 }
 
-/// Yarn 1 records no source, but the specs show it. One of them that is not a range is enough:
-/// that is how a resolution sends ranges elsewhere.
+/// Yarn 1 does not record where a package came from, but its specs show it. One spec that is not a
+/// range is enough, because a resolution files the ranges that it replaces under its own spec.
 fn classic_source<'a>(
     descriptors: impl Iterator<Item = (&'a str, &'a str)>,
-    entry: &Node,
-) -> Source {
+    entry: &SyntaxNode,
+) -> Installed {
     let mut real_name = None;
     for (name, spec) in descriptors {
-        match Request::parse(name, spec) {
-            Request::Other(origin) => return Source::Other(origin),
-            Request::Registry { name: target, .. } if target != name || real_name.is_none() => {
+        match Requirement::parse(name, spec) {
+            Requirement::Other(origin) => return Installed::Other(origin),
+            Requirement::Release { name: target, .. } if target != name || real_name.is_none() => {
                 real_name = Some(target);
             }
-            Request::Registry { .. } => {}
+            Requirement::Release { .. } => {}
         }
     }
     match (real_name, entry.get("version").text()) {
-        (Some(name), Some(version)) => Source::of(&name, version),
-        _ => Source::Other(Origin::Unknown),
+        (Some(name), Some(version)) => Installed::of(&name, version),
+        _ => Installed::Other(NonRegistry::Unknown),
     }
 }

@@ -1,10 +1,10 @@
-//! The last document of a YAML stream, as a [`Node`].
+//! The last document of a YAML stream, as a [`SyntaxNode`].
 
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser};
 
-use super::Node;
+use super::node::SyntaxNode;
 
 const MAX_DEPTH: usize = 64;
 
@@ -13,11 +13,11 @@ const MAX_DEPTH: usize = 64;
 const MAX_ANCHORED_BYTES: usize = 256;
 
 /// A collection that has not ended yet, with the key that waits for its value.
-type Open = (Node, Option<String>);
+type OpenCollection = (SyntaxNode, Option<String>);
 
-pub fn parse(text: &str) -> Result<Node, String> {
-    let mut document = Node::Null;
-    let mut open: Vec<Open> = Vec::new();
+pub fn parse(text: &str) -> Result<SyntaxNode, String> {
+    let mut document = SyntaxNode::Null;
+    let mut open: Vec<OpenCollection> = Vec::new();
     let mut anchors = HashMap::new();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| error.to_string())?;
@@ -27,11 +27,11 @@ pub fn parse(text: &str) -> Result<Node, String> {
                 return Err(at_line("nesting is too deep"));
             }
             Event::MappingStart(..) => {
-                open.push((Node::Map(Vec::new()), None));
+                open.push((SyntaxNode::Map(Vec::new()), None));
                 continue;
             }
             Event::SequenceStart(..) => {
-                open.push((Node::List(Vec::new()), None));
+                open.push((SyntaxNode::List(Vec::new()), None));
                 continue;
             }
             Event::MappingEnd | Event::SequenceEnd => open.pop().unwrap_or_default().0,
@@ -41,16 +41,18 @@ pub fn parse(text: &str) -> Result<Node, String> {
                     anchors.insert(anchor, text.to_string());
                 }
                 // A copy, because the parser leaves much spare room in each text.
-                Node::Text(text.as_ref().into())
+                SyntaxNode::Text(text.as_ref().into())
             }
-            Event::Alias(anchor) => anchors.get(&anchor).cloned().map_or(Node::Null, Node::Text),
+            Event::Alias(anchor) => {
+                anchors.get(&anchor).cloned().map_or(SyntaxNode::Null, SyntaxNode::Text)
+            }
             _ => continue,
         };
         match (open.last_mut(), node) {
-            (Some((Node::List(items), _)), node) => items.push(node),
-            (Some((Node::Map(entries), waiting)), node) => match (waiting.take(), node) {
+            (Some((SyntaxNode::List(items), _)), node) => items.push(node),
+            (Some((SyntaxNode::Map(entries), waiting)), node) => match (waiting.take(), node) {
                 (Some(key), node) => entries.push((key, node)),
-                (None, Node::Text(key)) => *waiting = Some(key),
+                (None, SyntaxNode::Text(key)) => *waiting = Some(key),
                 (None, _) => return Err(at_line("a key is not text")),
             },
             (_, node) => document = node,

@@ -1,0 +1,185 @@
+//! The lock's tables.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+
+use nodejs_semver::Version;
+use sandbox_runtime::{Digests, Registry};
+use serde::{Deserialize, Serialize};
+
+use crate::model::format::FORMAT;
+use crate::model::integrity::{Integrity, sha256};
+use crate::model::package_id::PackageId;
+
+const HEADER: &str = "# Written by `cargo vendored`. Commit it; do not edit it.\n";
+
+/// The lock's content. It holds names, versions and hashes, never addresses.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lock {
+    /// The file's format.
+    pub format: u32,
+    /// The built registry.
+    pub registry: LockedRegistry,
+    /// Absent until the first library is built.
+    pub bundler: Option<LockedBundler>,
+    /// By package name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub libraries: BTreeMap<String, LockedLibrary>,
+}
+
+/// What the runtime checks `registry.bin` against.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LockedRegistry {
+    /// The fingerprint of the engine that compiled the bytecode.
+    pub engine: String,
+    /// Of the whole file.
+    pub sha256: String,
+    /// Of the index, which holds each library's hash, so that a runtime can open only some.
+    pub index_sha256: String,
+}
+
+/// The pinned esbuild.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LockedBundler {
+    /// Its version.
+    pub esbuild: Version,
+    /// The [`digest_of_hashes`] of `platforms`.
+    pub platforms_sha256: String,
+    /// The tarball of `@esbuild/<platform>`, by platform.
+    pub platforms: BTreeMap<String, Integrity>,
+}
+
+/// One library, from its tarballs to its bytecode.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LockedLibrary {
+    /// The pin that was built.
+    pub version: Version,
+    /// Specifiers that plugins may require.
+    pub modules: Vec<String>,
+    /// Whether the library may call `new Function`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dynamic_code: bool,
+    /// Other libraries that this one shares instead of bundling.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub peers: BTreeSet<String>,
+    /// The specifiers that it imports from those peers.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub peer_imports: BTreeSet<String>,
+    /// Specifiers beyond `modules` that its bundle holds for the libraries that share it.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub shared_modules: BTreeSet<String>,
+    /// The [`digest_of_hashes`] of the hashes in `packages`.
+    pub packages_sha256: String,
+    /// Of the readable bundle.
+    pub bundle_sha256: String,
+    /// Of the bytecode.
+    pub bytecode_sha256: String,
+    /// The SHA-256 of each file of the library's own folder that the build took in.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+    /// The pin's `overrides`, which shaped its tree.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: BTreeMap<String, String>,
+    /// The library's own package and its dependency tree.
+    pub packages: BTreeMap<PackageId, LockedPackage>,
+}
+
+/// One tarball in a library's tree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LockedPackage {
+    /// Of the tarball.
+    pub integrity: Integrity,
+    /// As its package.json declares it, joined with those of the packages inside it that are
+    /// bundled.
+    pub license: Option<String>,
+    /// Whether any of its code reaches the bundle.
+    pub bundled: bool,
+    /// The install scripts that it has, by name. None is ever run.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub install_scripts: BTreeMap<String, String>,
+    /// By the name that it imports them under.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub dependencies: BTreeMap<String, LockedDependency>,
+    /// The range that it asks of each peer, whether that is shared, bundled or absent.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub peer_dependencies: BTreeMap<String, String>,
+}
+
+/// A dependency, written `["^3.0.1", "fast-uri@3.1.0"]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(String, PackageId)", into = "(String, PackageId)")]
+pub struct LockedDependency {
+    /// What was asked for.
+    pub range: String,
+    /// What it resolved to.
+    pub package: PackageId,
+}
+
+impl Lock {
+    /// The lock of these libraries, whose `registry.bin` is `registry`.
+    pub fn new(
+        registry: &[u8],
+        bundler: Option<LockedBundler>,
+        libraries: BTreeMap<String, LockedLibrary>,
+    ) -> Self {
+        let engine = sandbox_runtime::ENGINE.to_owned();
+        let Digests { sha256, index_sha256 } =
+            Registry::digests(registry).expect("this tool encoded it");
+        let registry = LockedRegistry { engine, sha256, index_sha256 };
+        Self { format: FORMAT, registry, bundler, libraries }
+    }
+
+    /// A lock with no libraries.
+    pub fn empty() -> Self {
+        Self::new(&Registry::encode(&[]), None, BTreeMap::new())
+    }
+
+    /// The file's text.
+    pub fn to_toml(&self) -> String {
+        format!("{HEADER}{}", toml::to_string(self).expect("a lock holds only tables and strings"))
+    }
+}
+
+impl LockedBundler {
+    /// Whether the platforms' hashes are those that the tool wrote.
+    pub fn has_intact_hashes(&self) -> bool {
+        self.platforms_sha256 == digest_of_hashes(&self.platforms)
+    }
+}
+
+impl LockedLibrary {
+    /// The [`digest_of_hashes`] of a tree's hashes.
+    pub fn digest_of_packages(packages: &BTreeMap<PackageId, LockedPackage>) -> String {
+        digest_of_hashes(packages.iter().map(|(id, package)| (id, &package.integrity)))
+    }
+
+    /// Whether the packages' hashes are those that the tool wrote.
+    pub fn has_intact_hashes(&self) -> bool {
+        self.packages_sha256 == Self::digest_of_packages(&self.packages)
+    }
+}
+
+/// One digest over a list of tarball hashes. It lets `check` notice an edited hash without the
+/// tarball: offline, or for another platform's bundler.
+pub fn digest_of_hashes<'a>(
+    hashes: impl IntoIterator<Item = (impl Display, &'a Integrity)>,
+) -> String {
+    sha256(hashes.into_iter().map(|(name, hash)| format!("{name} {hash}\n")).collect::<String>())
+}
+
+impl From<(String, PackageId)> for LockedDependency {
+    fn from((range, package): (String, PackageId)) -> Self {
+        Self { range, package }
+    }
+}
+
+impl From<LockedDependency> for (String, PackageId) {
+    fn from(edge: LockedDependency) -> Self {
+        (edge.range, edge.package)
+    }
+}

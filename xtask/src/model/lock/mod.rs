@@ -1,0 +1,9 @@
+//! `vendored/registry.lock`: every package that the tool found, and every hash.
+
+mod content;
+mod stored;
+
+pub use content::{
+    Lock, LockedBundler, LockedDependency, LockedLibrary, LockedPackage, digest_of_hashes,
+};
+pub use stored::StoredLock;

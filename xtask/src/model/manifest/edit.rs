@@ -1,0 +1,139 @@
+//! Edits that keep the comments and layout of `registry.toml`.
+
+use nodejs_semver::Version;
+use toml_edit::visit_mut::{self, VisitMut};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
+
+/// What `add` was told about a library.
+pub struct NewLibrary<'a> {
+    /// The npm package's name.
+    pub name: &'a str,
+    /// The pin.
+    pub version: &'a Version,
+    /// Empty for the default.
+    pub modules: &'a [String],
+    /// Whether the library may call `new Function`.
+    pub dynamic_code: bool,
+    /// Why the app does not use it.
+    pub sandbox_only: Option<&'a str>,
+    /// Licences accepted for this library alone.
+    pub licenses: &'a [String],
+    /// Dependencies' names, each with the range to use for it.
+    pub overrides: &'a [(String, String)],
+}
+
+pub fn set_app_path(document: &mut DocumentMut, path: &str) {
+    replace(&mut document["app"]["path"], path);
+}
+
+pub fn set_pin(document: &mut DocumentMut, name: &str, version: &Version) {
+    replace(&mut document["libraries"][name]["version"], &version.to_string());
+}
+
+pub fn add_uses(document: &mut DocumentMut, name: &str, more: &[String]) {
+    let uses = document["libraries"][name]["uses"].or_insert(value(Array::new()));
+    let Some(uses) = uses.as_array_mut() else { return };
+    more.iter().for_each(|word| append(uses, word));
+}
+
+pub fn add_library(document: &mut DocumentMut, new: &NewLibrary) {
+    let mut library = Table::new();
+    library["version"] = value(new.version.to_string());
+    if !new.modules.is_empty() {
+        library["modules"] = value(Array::from_iter(new.modules));
+    }
+    if new.dynamic_code {
+        library["dynamic-code"] = value(true);
+    }
+    if let Some(reason) = new.sandbox_only {
+        library["sandbox-only"] = value(reason);
+    }
+    if !new.overrides.is_empty() {
+        library["overrides"] = value(InlineTable::from_iter(new.overrides.iter().cloned()));
+    }
+    if !new.licenses.is_empty() {
+        library["licenses"] = value(Array::from_iter(new.licenses));
+    }
+    // Comments that end the file belong to the table above them, and stay there.
+    let trailing = document.trailing().as_str().unwrap_or_default().trim_end();
+    if !trailing.is_empty() {
+        library.decor_mut().set_prefix(format!("{trailing}\n\n"));
+        document.set_trailing("");
+    }
+    library.set_position(Some(isize::MAX));
+    let mut libraries = Table::new();
+    libraries.set_implicit(true);
+    match document["libraries"].or_insert(libraries.into()) {
+        Item::Value(Value::InlineTable(inline)) => {
+            inline.insert(new.name, library.into_inline_table().into());
+        }
+        libraries => libraries[new.name] = library.into(),
+    }
+}
+
+/// The comment right above the library's header goes with it. Comments that a blank line sets apart
+/// from the header stay where they are.
+pub fn remove_library(document: &mut DocumentMut, name: &str) {
+    let libraries = document["libraries"].as_table_like_mut();
+    let Some(Item::Table(removed)) = libraries.and_then(|all| all.remove(name)) else {
+        return;
+    };
+    let Some((detached, _)) = prefix(&removed).rsplit_once("\n\n") else { return };
+    let mut next = NextTable { after: removed.position(), found: None, comments: None };
+    next.visit_document_mut(document);
+    if next.found.is_some() {
+        next.comments = Some(format!("{detached}\n"));
+        next.visit_document_mut(document);
+    } else {
+        let trailing = document.trailing().as_str().unwrap_or_default();
+        document.set_trailing(format!("{detached}\n{trailing}"));
+    }
+}
+
+/// Finds the table that follows a removed one. A second visit puts `comments` above it.
+struct NextTable {
+    after: Option<isize>,
+    found: Option<isize>,
+    comments: Option<String>,
+}
+
+impl VisitMut for NextTable {
+    fn visit_table_mut(&mut self, table: &mut Table) {
+        let position = table.position().filter(|_| !table.is_implicit());
+        if position > self.after && (self.found.is_none() || position <= self.found) {
+            self.found = position;
+            if let Some(comments) = self.comments.take() {
+                let joined = comments + prefix(table);
+                table.decor_mut().set_prefix(joined);
+            }
+        }
+        visit_mut::visit_table_mut(self, table);
+    }
+}
+
+/// The comments and blank lines above a table's header.
+fn prefix(table: &Table) -> &str {
+    table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
+}
+
+/// Replaces a string, and keeps the spaces and the comment around it.
+fn replace(item: &mut Item, text: &str) {
+    let Some(old) = item.as_value_mut() else { return };
+    let decor = old.decor().clone();
+    *old = text.into();
+    *old.decor_mut() = decor;
+}
+
+/// Adds a string, on a line of its own if the last one has that.
+fn append(array: &mut Array, word: &str) {
+    let prefix = array.iter().last().and_then(|last| last.decor().prefix()?.as_str());
+    let Some((_, indent)) = prefix.and_then(|prefix| prefix.rsplit_once('\n')) else {
+        return array.push(word);
+    };
+    // What follows the last comma is the last item's comment.
+    let comment = array.trailing().as_str().unwrap_or_default().trim_end();
+    let word = Value::from(word).decorated(format!("{comment}\n{indent}"), "");
+    array.push_formatted(word);
+    array.set_trailing("\n");
+    array.set_trailing_comma(true);
+}

@@ -1,0 +1,149 @@
+//! `registry.toml`: what a person decides.
+
+mod edit;
+mod raw;
+mod values;
+mod waiver;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use nodejs_semver::Version;
+use toml_edit::DocumentMut;
+
+pub use edit::NewLibrary;
+pub use waiver::Waiver;
+
+use super::code::ProblemCode;
+use super::format::{FORMAT, check_format};
+use super::paths::MANIFEST;
+use super::pinned_library::PinnedLibrary;
+use super::problem::Problem;
+use super::text;
+use super::wording::{closest, list};
+use raw::RawManifest;
+use values::ValueChecker;
+
+const DEFAULT_MIN_AGE_DAYS: u32 = 3;
+
+/// A checked `registry.toml`. Edits give a new value and touch no file.
+#[derive(Clone, Debug)]
+pub struct ProjectManifest {
+    /// The clean text that this was parsed from.
+    pub text: String,
+    /// The app's package folder, from the project's root.
+    pub app_path: PathBuf,
+    /// The line that names the app.
+    pub app_line: u32,
+    /// The bundler's version.
+    pub esbuild: Version,
+    /// The line that pins the bundler.
+    pub esbuild_line: u32,
+    /// Platforms whose bundler the cache must hold, such as `darwin-arm64`.
+    pub platforms: Vec<String>,
+    /// The tarball cache, from the project's root; by default the user's.
+    pub cache_path: Option<PathBuf>,
+    /// Licences that bundled packages may have; `None` allows any.
+    pub licenses: Option<Vec<spdx::Licensee>>,
+    /// How old a newly resolved dependency must be, unless the app bounds it.
+    pub min_age_days: u32,
+    /// By package name.
+    pub libraries: BTreeMap<String, PinnedLibrary>,
+    /// Advisories that `audit` lets pass for a while.
+    pub waivers: Vec<Waiver>,
+}
+
+impl ProjectManifest {
+    /// Parses and checks clean text.
+    pub fn parse(text: String) -> Result<Self, Problem> {
+        let parsed = toml::from_str::<RawManifest>(&text);
+        // A newer file may have keys that this release takes for mistakes.
+        if !parsed.as_ref().is_ok_and(|raw| raw.format == FORMAT) {
+            check_format(MANIFEST, &text)?;
+        }
+        let checker = ValueChecker(&text);
+        let raw = parsed.map_err(|error| checker.syntax(&error))?;
+        let libraries = raw.libraries.into_iter().map(|(name, raw)| {
+            checker.library(&name, raw).map(|library| (name.into_inner(), library))
+        });
+        let licenses =
+            raw.policy.licenses.map(|all| all.iter().map(|l| checker.license(l)).collect());
+        Ok(Self {
+            app_path: raw.app.path.get_ref().into(),
+            app_line: checker.line(&raw.app.path),
+            esbuild: checker.pin("esbuild", &raw.bundler.esbuild)?,
+            esbuild_line: checker.line(&raw.bundler.esbuild),
+            platforms: raw.bundler.platforms,
+            cache_path: raw.cache.map(|cache| cache.path.into_inner().into()),
+            licenses: licenses.transpose()?,
+            min_age_days: raw.policy.min_age_days.unwrap_or(DEFAULT_MIN_AGE_DAYS),
+            libraries: libraries.collect::<Result<_, _>>()?,
+            waivers: raw
+                .waivers
+                .into_iter()
+                .map(|w| checker.waiver(w))
+                .collect::<Result<_, _>>()?,
+            text,
+        })
+    }
+
+    /// The manifest of a new project.
+    pub fn starter(app_path: &str) -> Result<Self, Problem> {
+        let template = Self::parse(text::clean(include_str!("template.toml")))?;
+        template.edited(|document| edit::set_app_path(document, app_path))
+    }
+
+    /// The library of that name, or an error that lists the known ones.
+    pub fn library(&self, name: &str) -> Result<&PinnedLibrary, Problem> {
+        self.libraries.get(name).ok_or_else(|| {
+            let known = self.libraries.keys();
+            let hint = match closest(name, known.clone().map(String::as_str)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if self.libraries.is_empty() => "add it with `cargo vendored add`".into(),
+                None => {
+                    format!("it has {}; add another with `cargo vendored add`", list(known))
+                }
+            };
+            Problem::unable(
+                ProblemCode::UnknownLibrary,
+                format!("{MANIFEST} has no library `{name}`"),
+            )
+            .hint(hint)
+        })
+    }
+
+    /// This manifest with one pin moved.
+    pub fn with_pin(&self, name: &str, version: &Version) -> Result<Self, Problem> {
+        if self.library(name)?.version == *version {
+            return Ok(self.clone());
+        }
+        self.edited(|document| edit::set_pin(document, name, version))
+    }
+
+    /// This manifest with more names in a library's `uses`.
+    pub fn with_uses(&self, name: &str, more: &[String]) -> Result<Self, Problem> {
+        if more.is_empty() {
+            return Ok(self.clone());
+        }
+        self.edited(|document| edit::add_uses(document, name, more))
+    }
+
+    /// This manifest with one more library.
+    pub fn with_library(&self, new: &NewLibrary) -> Result<Self, Problem> {
+        self.edited(|document| edit::add_library(document, new))
+    }
+
+    /// This manifest without a library.
+    pub fn without_library(&self, name: &str) -> Result<Self, Problem> {
+        self.library(name)?;
+        self.edited(|document| edit::remove_library(document, name))
+    }
+
+    fn edited(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<Self, Problem> {
+        let document = self.text.parse::<DocumentMut>();
+        let mut document = document
+            .map_err(|e| Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}: {e}")))?;
+        change(&mut document);
+        Self::parse(document.to_string())
+    }
+}

@@ -1,0 +1,157 @@
+//! Checks the values of `registry.toml`, and puts a line on each mistake.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use nodejs_semver::{Range, Version};
+use toml::Spanned;
+
+use super::raw::{RawLibrary, RawWaiver};
+use super::waiver::Waiver;
+use crate::model::code::ProblemCode;
+use crate::model::names;
+use crate::model::paths::MANIFEST;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::model::text::line_at;
+use crate::model::wording::closest;
+
+/// Holds the file's text, to find the line of each value.
+#[derive(Clone, Copy)]
+pub struct ValueChecker<'a>(pub &'a str);
+
+impl ValueChecker<'_> {
+    pub fn library(self, key: &Spanned<String>, raw: RawLibrary) -> Result<PinnedLibrary, Problem> {
+        let name = key.get_ref();
+        if !names::is_library(name) {
+            return Err(self
+                .invalid(key, format!("`{name}` cannot be a library's name"))
+                .hint("use the npm package's name; subpaths go in `modules`"));
+        }
+        let modules = raw.modules.map(|modules| self.modules(name, modules)).transpose()?;
+        let overrides = raw.overrides.into_iter().map(|(name, raw)| Ok((name, self.range(raw)?)));
+        Ok(PinnedLibrary {
+            name: name.clone(),
+            version: self.pin(name, &raw.version)?,
+            line: self.line(&raw.version),
+            modules: modules.unwrap_or_else(|| vec![name.clone()]),
+            dynamic_code: raw.dynamic_code,
+            sandbox_only: raw.sandbox_only.map(|r| self.reason("sandbox-only", r)).transpose()?,
+            uses: raw.uses,
+            licenses: raw.licenses,
+            overrides: overrides.collect::<Result<_, Problem>>()?,
+            max_size: raw.max_size.map(|size| self.size(&size)).transpose()?,
+        })
+    }
+
+    pub fn pin(self, name: &str, raw: &Spanned<String>) -> Result<Version, Problem> {
+        let text = raw.get_ref();
+        Version::parse(text).ok().filter(|version| version.to_string() == *text).ok_or_else(|| {
+            self.invalid(
+                raw,
+                format!("{name} is pinned to `{text}`, which is not an exact version"),
+            )
+            .hint("write one version in full, such as \"1.2.3\"; ranges are for `upgrade`")
+        })
+    }
+
+    fn range(self, raw: Spanned<String>) -> Result<String, Problem> {
+        if Range::parse(raw.get_ref()).is_err() {
+            let problem = self.invalid(&raw, format!("`{}` is not a range", raw.get_ref()));
+            return Err(problem.hint("write it as in a package.json, such as \"^1.2.0\""));
+        }
+        Ok(raw.into_inner())
+    }
+
+    fn modules(self, name: &str, raw: Spanned<Vec<String>>) -> Result<Vec<String>, Problem> {
+        let modules = raw.get_ref();
+        let message = if let Some(stray) = modules.iter().find(|m| !names::is_within(m, name)) {
+            format!("the module `{stray}` is not part of {name}")
+        } else if modules.is_empty() {
+            format!("`modules` of {name} is empty")
+        } else if BTreeSet::from_iter(modules).len() < modules.len() {
+            format!("`modules` of {name} lists a specifier twice")
+        } else {
+            return Ok(raw.into_inner());
+        };
+        Err(self.invalid(&raw, message).hint(format!("list `{name}`, or paths like `{name}/sub`")))
+    }
+
+    fn size(self, raw: &Spanned<toml::Value>) -> Result<u64, Problem> {
+        let value = raw.get_ref();
+        let bytes = value.as_integer().and_then(|bytes| bytes.try_into().ok());
+        bytes.or_else(|| parse_size::parse_size(value.as_str()?).ok()).ok_or_else(|| {
+            self.invalid(raw, format!("{value} is not a size"))
+                .hint("write a whole number and a unit, such as \"300KiB\" or \"2MiB\"")
+        })
+    }
+
+    pub fn license(self, raw: &Spanned<String>) -> Result<spdx::Licensee, Problem> {
+        let text = raw.get_ref();
+        let mode = spdx::ParseMode { allow_deprecated: true, ..spdx::ParseMode::STRICT };
+        spdx::Licensee::parse_mode(text, mode).map_err(|_| {
+            self.invalid(raw, format!("`{text}` is not one SPDX licence"))
+                .hint("list each on its own, such as \"MIT\" or \"Apache-2.0 WITH LLVM-exception\"")
+        })
+    }
+
+    pub fn waiver(self, raw: RawWaiver) -> Result<Waiver, Problem> {
+        let id = raw.id.get_ref();
+        let is_group = |group: &str| group.len() == 4 && group.chars().all(char::is_alphanumeric);
+        let groups: Vec<&str> = id.split('-').collect();
+        if !matches!(groups[..], ["GHSA", a, b, c] if [a, b, c].into_iter().all(is_group)) {
+            let problem = self.invalid(&raw.id, format!("`{id}` is not a GHSA id"));
+            return Err(problem.hint("copy it from `cargo vendored audit`: GHSA-xxxx-xxxx-xxxx"));
+        }
+        let date = match raw.expires.get_ref() {
+            toml::Value::String(text) => text.clone(),
+            toml::Value::Datetime(date) => date.to_string(),
+            other => other.to_string(),
+        };
+        let expires = date.parse().map_err(|_| {
+            self.invalid(&raw.expires, format!("`{date}` is not a date"))
+                .hint("write year, month and day, such as `expires = 2030-01-31`")
+        })?;
+        let reason = self.reason("reason", raw.reason)?;
+        Ok(Waiver {
+            line: self.line(&raw.id),
+            id: id.clone(),
+            library: raw.library,
+            reason,
+            expires,
+        })
+    }
+
+    fn reason(self, key: &str, raw: Spanned<String>) -> Result<String, Problem> {
+        if raw.get_ref().trim().is_empty() {
+            let problem = self.invalid(&raw, format!("`{key}` is empty"));
+            return Err(problem.hint("say why, for the next reviewer"));
+        }
+        Ok(raw.into_inner())
+    }
+
+    pub fn syntax(self, error: &toml::de::Error) -> Problem {
+        let line = line_at(self.0, error.span().map_or(0, |span| span.start));
+        let message = error.message().replace(" field `", " key `");
+        // Serde quotes the unknown key first, and then those that it expected.
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let hint = match quoted.next().filter(|_| message.starts_with("unknown key")) {
+            Some(key) => closest(key, quoted).map(|meant| format!("did you mean `{meant}`?")),
+            None if self.0.contains("\n<<<<<<<") => Some("resolve the merge conflict".into()),
+            None => None,
+        };
+        Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}, line {line}: {message}"))
+            .at(line)
+            .maybe_hint(hint)
+    }
+
+    fn invalid<T>(self, at: &Spanned<T>, message: impl Display) -> Problem {
+        let line = self.line(at);
+        Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}, line {line}: {message}"))
+            .at(line)
+    }
+
+    pub fn line<T>(self, value: &Spanned<T>) -> u32 {
+        line_at(self.0, value.span().start)
+    }
+}

@@ -1,0 +1,19 @@
+//! The values that the tool works with, and the formats of those that it stores. Nothing here does
+//! I/O.
+
+pub mod code;
+pub mod format;
+pub mod integrity;
+pub mod lock;
+pub mod manifest;
+pub mod names;
+pub mod package_id;
+pub mod paths;
+pub mod pinned_library;
+pub mod problem;
+pub mod snapshot;
+pub mod spec;
+#[cfg(test)]
+mod tests;
+pub mod text;
+pub mod wording;

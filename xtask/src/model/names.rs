@@ -1,0 +1,30 @@
+//! Package names and specifiers. They become paths, so they are checked before any use.
+
+/// Whether npm accepts `name` for an existing package, capitals and `~'!()*` included. Such a name
+/// is safe as part of a path or an address.
+pub fn is_package(name: &str) -> bool {
+    let is_valid = match name.strip_prefix('@') {
+        Some(scoped) => {
+            scoped.split_once('/').is_some_and(|(scope, rest)| is_part(scope) && is_part(rest))
+        }
+        None => is_part(name) && !name.starts_with('_') && name != "node_modules",
+    };
+    is_valid && name.len() <= 214
+}
+
+fn is_part(part: &str) -> bool {
+    !part.is_empty()
+        && !part.starts_with('.')
+        && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.~'!()*".contains(&byte))
+}
+
+/// Whether `name` can be a library: its folder sits beside `dist` and the lock.
+pub fn is_library(name: &str) -> bool {
+    is_package(name) && !matches!(name, "dist" | "registry.lock")
+}
+
+/// Whether `specifier` is `package` itself or a path inside it.
+pub fn is_within(specifier: &str, package: &str) -> bool {
+    let Some(rest) = specifier.strip_prefix(package) else { return false };
+    rest.is_empty() || (rest.starts_with('/') && rest.split('/').all(|part| part != ".."))
+}

@@ -1,0 +1,37 @@
+//! One library of `registry.toml`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use nodejs_semver::Version;
+
+/// One `[libraries.NAME]` table.
+#[derive(Clone, Debug)]
+pub struct PinnedLibrary {
+    /// The npm package's name.
+    pub name: String,
+    /// The pin.
+    pub version: Version,
+    /// The line of the pin.
+    pub line: u32,
+    /// Specifiers that plugins may require; never empty.
+    pub modules: Vec<String>,
+    /// Whether the library may call `new Function`.
+    pub dynamic_code: bool,
+    /// Why the app does not use this library.
+    pub sandbox_only: Option<String>,
+    /// Host globals and built-in modules that a reviewer accepted.
+    pub uses: BTreeSet<String>,
+    /// Licences accepted for this library alone, as its packages spell them.
+    pub licenses: Vec<String>,
+    /// Ranges that replace what its packages ask of a dependency, by the dependency's name.
+    pub overrides: BTreeMap<String, String>,
+    /// The largest bundle allowed, in bytes.
+    pub max_size: Option<u64>,
+}
+
+impl PinnedLibrary {
+    /// The specifier that `entry.js` stands in for: the package's name, or else the first module.
+    pub fn main_module(&self) -> &str {
+        self.modules.iter().find(|module| **module == self.name).unwrap_or(&self.modules[0])
+    }
+}

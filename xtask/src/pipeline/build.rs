@@ -1,0 +1,100 @@
+//! The value that the pipeline yields, and the files that it stands for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::bundle::BundleContents;
+use super::test::TestCounts;
+use crate::model::lock::Lock;
+use crate::model::manifest::ProjectManifest;
+use crate::model::paths::{self, LOCK};
+use crate::model::problem::Problem;
+use crate::model::snapshot::Snapshot;
+use crate::model::text;
+use crate::project::{FileChange, ProjectFiles};
+use crate::rules::guardrail::Guardrail;
+use crate::rules::obstacles::{self, Obstacles};
+
+/// A whole project, built in memory.
+pub struct Build {
+    /// The manifest that was built, with any `uses` that were accepted.
+    pub manifest: ProjectManifest,
+    /// Every package and hash.
+    pub lock: Lock,
+    /// The bytes of `registry.bin`.
+    pub registry: Vec<u8>,
+    /// By name.
+    pub libraries: BTreeMap<String, BuiltLibrary>,
+    /// The new lock beside the app. Its problems are not repeated in `problems`.
+    pub guardrail: Guardrail,
+    /// Broken policy and peer ranges, libraries that do not load, and failed suites.
+    pub problems: Vec<Problem>,
+}
+
+/// One library of a [`Build`].
+pub struct BuiltLibrary {
+    /// Its exports, authority and sizes.
+    pub snapshot: Snapshot,
+    /// `None` if its bytecode was reused from `dist/`.
+    pub contents: Option<BundleContents>,
+    /// `None` if its suite was not run.
+    pub tests: Option<TestCounts>,
+    /// A first suite, for a library that is being added without one.
+    pub starter_suite: Option<String>,
+}
+
+impl Build {
+    /// The guardrail's problems, sorted by whether they stop a change from `before` to this build.
+    pub fn violations(&self, before: &Lock, targets: &BTreeSet<String>) -> Obstacles {
+        let concerned = obstacles::held_to_guardrail(before, &self.lock, targets);
+        Obstacles::default().and(&self.guardrail.problems, &concerned)
+    }
+
+    /// As [`Build::violations`], and every other problem of the build blocks too.
+    pub fn obstacles(&self, before: &Lock, targets: &BTreeSet<String>) -> Obstacles {
+        let mut obstacles = self.violations(before, targets);
+        obstacles.blocking.extend_from_slice(&self.problems);
+        obstacles
+    }
+
+    /// The counts of each library whose suite ran.
+    pub fn tested(&self) -> BTreeMap<String, TestCounts> {
+        let libraries = self.libraries.iter();
+        libraries.filter_map(|(name, built)| Some((name.clone(), built.tests?))).collect()
+    }
+
+    /// What must change on disk, apart from `registry.toml`, for the project to be this build.
+    pub(super) fn changes(
+        &self,
+        files: &ProjectFiles,
+        before: &Lock,
+    ) -> Result<Vec<FileChange<'_>>, Problem> {
+        let mut texts = Vec::new();
+        let mut dist = vec![paths::REGISTRY.to_owned()];
+        for (name, built) in &self.libraries {
+            dist.extend([paths::bundle(name), paths::notices(name)]);
+            texts.extend(built.starter_suite.clone().map(|suite| (paths::suite(name), suite)));
+            let Some(contents) = &built.contents else { continue };
+            texts.push((paths::snapshot(name), built.snapshot.to_toml()));
+            texts.push((paths::bundle(name), contents.bundle.clone()));
+            texts.push((paths::notices(name), contents.notices.clone()));
+        }
+        texts.push((LOCK.to_owned(), self.lock.to_toml()));
+
+        let mut changes = Vec::new();
+        if files.size_of(paths::REGISTRY) != Some(self.registry.len() as u64)
+            || files.read_bytes(paths::REGISTRY)?.as_ref() != Some(&self.registry)
+        {
+            changes.push(FileChange::write(paths::REGISTRY, &self.registry));
+        }
+        for (path, wanted) in texts {
+            if !files.read_bytes(&path)?.is_some_and(|found| text::is_same(&found, &wanted)) {
+                changes.push(FileChange::write(path, wanted.into_bytes()));
+            }
+        }
+        let strays = files.under(paths::DIST)?.into_iter().filter(|path| !dist.contains(path));
+        let dropped = before.libraries.keys().filter(|name| !self.libraries.contains_key(*name));
+        let snapshots = dropped.map(|name| paths::snapshot(name)).filter(|path| files.exists(path));
+        changes.extend(strays.chain(snapshots).map(FileChange::delete));
+        Ok(changes)
+    }
+}

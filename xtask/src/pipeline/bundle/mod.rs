@@ -1,0 +1,130 @@
+//! Step 2: from a [`DependencyTree`] to a [`BundledLibrary`], which is one readable script.
+
+mod build_step;
+mod esbuild;
+mod notices;
+mod own_scripts;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+pub use own_scripts::OwnScripts;
+
+use super::resolve::DependencyTree;
+use super::scratch::ScratchFolder;
+use crate::model::code::ProblemCode;
+use crate::model::lock::LockedPackage;
+use crate::model::package_id::PackageId;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::model::{names, paths};
+use crate::npm::UnpackedPackage;
+use crate::rules::policy;
+use esbuild::{Esbuild, EsbuildOutput, plain};
+use own_scripts::{BUILD, ENTRY};
+
+/// A library's bundle, with what the lock records of how it was made.
+pub struct BundledLibrary {
+    pub contents: BundleContents,
+    pub packages: BTreeMap<PackageId, LockedPackage>,
+    /// The libraries that it shares instead of bundling.
+    pub peers: BTreeSet<String>,
+    /// The specifiers that it imports from those.
+    pub peer_imports: BTreeSet<String>,
+    /// The specifiers that it holds only for the libraries that share it.
+    pub shared_modules: BTreeSet<String>,
+    /// The SHA-256 of each of its own scripts that went in.
+    pub own_scripts: BTreeMap<String, String>,
+}
+
+/// A bundle, and the packages that it was made from.
+pub struct BundleContents {
+    /// The bundle's text.
+    pub bundle: String,
+    /// The licence texts of the bundled packages.
+    pub notices: String,
+    /// Every package of the tree, bundled or not.
+    pub packages: BTreeMap<PackageId, Arc<UnpackedPackage>>,
+    /// The files that reach the bundle, by package.
+    pub inputs: BTreeMap<PackageId, BTreeSet<String>>,
+}
+
+/// Bundles the library's `modules`, and the `shared_modules` that other libraries import from it.
+///
+/// It also gives the scratch folder. Deleting that waits on the disk, so the caller can do it
+/// beside other work.
+pub fn bundle(
+    library: &PinnedLibrary,
+    tree: &DependencyTree,
+    scripts: &OwnScripts,
+    shared_modules: BTreeSet<String>,
+    esbuild_binary: &Path,
+) -> Result<(BundledLibrary, ScratchFolder), Problem> {
+    policy::refuse_shadowed_modules(library)?;
+    let mut esbuild = Esbuild::new(esbuild_binary, tree)?;
+    let EsbuildOutput { text, inputs, own_inputs, mut imports } =
+        run_esbuild(&mut esbuild, library, scripts, &shared_modules)?;
+    if !inputs.contains_key(&tree.root) {
+        let message = format!("no code of {} reaches its bundle", tree.root);
+        return Err(Problem::refused(ProblemCode::Bundle, message)
+            .hint("check `modules`, and that any entry.js requires the package"));
+    }
+    imports.retain(|specifier| tree.peers.iter().any(|peer| names::is_within(specifier, peer)));
+    let folder = paths::folder(&library.name);
+    let unpacked =
+        tree.packages.iter().map(|(id, each)| (id.clone(), each.fetched.package.clone()));
+    let packages = unpacked.collect();
+    let notices = notices::of(&tree.root, &packages, &inputs);
+    let bundled = BundledLibrary {
+        packages: locked_packages(tree, &inputs),
+        contents: BundleContents { bundle: text, notices, packages, inputs },
+        peers: tree.peers.clone(),
+        peer_imports: imports,
+        shared_modules,
+        own_scripts: scripts.hashes(|name| own_inputs.contains(&format!("{folder}/{name}"))),
+    };
+    Ok((bundled, esbuild.into_scratch()))
+}
+
+fn run_esbuild(
+    esbuild: &mut Esbuild,
+    library: &PinnedLibrary,
+    scripts: &OwnScripts,
+    shared: &BTreeSet<String>,
+) -> Result<EsbuildOutput, Problem> {
+    let own = paths::folder(&library.name);
+    for (name, text) in &scripts.0 {
+        esbuild.add(&format!("{own}/{name}"), text)?;
+    }
+    if let Some(script) = scripts.0.get(BUILD) {
+        for (name, text) in build_step::generate(esbuild, library, script)? {
+            esbuild.add(&format!("{own}/generated/{name}"), &text)?;
+        }
+    }
+    let mut modules = plain(library.modules.iter().chain(shared));
+    if scripts.0.contains_key(ENTRY) {
+        modules.insert(library.main_module(), format!("./{own}/{ENTRY}"));
+    }
+    esbuild.bundle(&modules)
+}
+
+/// The tree as the lock records it, given the files of each package that reach the bundle.
+fn locked_packages(
+    tree: &DependencyTree,
+    inputs: &BTreeMap<PackageId, BTreeSet<String>>,
+) -> BTreeMap<PackageId, LockedPackage> {
+    let locked = tree.packages.iter().map(|(id, entry)| {
+        let declared = &entry.fetched.package.package_json;
+        let package = LockedPackage {
+            integrity: entry.fetched.integrity.clone(),
+            license: notices::license(&entry.fetched.package, inputs.get(id)),
+            bundled: inputs.contains_key(id),
+            install_scripts: declared.install_scripts.clone(),
+            dependencies: entry.dependencies.clone(),
+            peer_dependencies: declared.peer_dependencies.clone(),
+        };
+        (id.clone(), package)
+    });
+    locked.collect()
+}

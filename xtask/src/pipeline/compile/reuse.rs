@@ -1,0 +1,83 @@
+//! Takes libraries from `dist/` instead of building them, so that an upgrade costs one library.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use sandbox_runtime::Registry;
+
+use super::compiled::{BytecodeOrigin, CompiledLibrary};
+use crate::model::lock::{LockedLibrary, StoredLock};
+use crate::model::manifest::ProjectManifest;
+use crate::model::paths;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::snapshot::Snapshot;
+use crate::pipeline::bundle::OwnScripts;
+use crate::project::ProjectFiles;
+use crate::rules;
+
+/// The libraries outside `targets` whose inputs are as the lock records them, and whose output is
+/// too. Anything missing or doubtful is left to be built.
+pub fn reuse(
+    manifest: &ProjectManifest,
+    targets: &BTreeSet<String>,
+    stored: &StoredLock,
+    files: &ProjectFiles,
+) -> BTreeMap<String, CompiledLibrary> {
+    let has_others = manifest.libraries.keys().any(|name| !targets.contains(name));
+    let has_same_bundler = rules::lock::current_bundler(&stored.lock, &manifest.esbuild).is_some();
+    if !has_others || stored.conflicted || !has_same_bundler {
+        return BTreeMap::new();
+    }
+    let registry = Registry::open(files.root.join(paths::REGISTRY), &stored.lock.registry.sha256);
+    let libraries = registry.map(|registry| registry.libraries()).unwrap_or_default();
+    let reused = libraries.into_par_iter().filter_map(|built| {
+        let library = manifest.libraries.get(&built.name)?;
+        let locked = stored.lock.libraries.get(&built.name)?;
+        if targets.contains(&built.name) || !has_same_inputs(library, locked, manifest, files) {
+            return None;
+        }
+        let origin = BytecodeOrigin::Reused(matching_snapshot(&built, locked, files)?);
+        let compiled = CompiledLibrary { locked: locked.clone(), for_runtime: built, origin };
+        Some((library.name.clone(), compiled))
+    });
+    reused.collect()
+}
+
+fn has_same_inputs(
+    library: &PinnedLibrary,
+    locked: &LockedLibrary,
+    manifest: &ProjectManifest,
+    files: &ProjectFiles,
+) -> bool {
+    let mut wanted_peers =
+        locked.packages.values().flat_map(|package| package.peer_dependencies.keys());
+    let is_vendored =
+        |name: &String| *name != library.name && manifest.libraries.contains_key(name);
+    let hashes = OwnScripts::read(files, &library.name)
+        .map(|scripts| scripts.hashes(|name| locked.files.contains_key(name)));
+    locked.version == library.version
+        && locked.modules == library.modules
+        && locked.dynamic_code == library.dynamic_code
+        && locked.overrides == library.overrides
+        && locked.has_intact_hashes()
+        && wanted_peers.all(|name| is_vendored(name) == locked.peers.contains(name))
+        && hashes.is_ok_and(|hashes| hashes == locked.files)
+}
+
+/// The bytecode was verified by the registry's digest. The bundle and the notices get only a quick
+/// check, because nothing runs them, and `check` compares them in full.
+fn matching_snapshot(
+    built: &sandbox_runtime::Library,
+    locked: &LockedLibrary,
+    files: &ProjectFiles,
+) -> Option<Snapshot> {
+    let name = &built.name;
+    let snapshot = files.snapshot(name)?;
+    let matches = built.version == locked.version.to_string()
+        && built.modules == locked.modules
+        && built.dynamic_code == locked.dynamic_code
+        && snapshot.version == locked.version
+        && files.size_of(&paths::bundle(name)) == Some(snapshot.size.bundle)
+        && files.size_of(&paths::notices(name)).is_some();
+    matches.then_some(snapshot)
+}

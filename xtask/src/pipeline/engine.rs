@@ -1,0 +1,34 @@
+//! The calls into the JavaScript engine that several steps make.
+
+use sandbox_runtime::{Library, Registry, Sandbox};
+
+use crate::model::code::ProblemCode;
+use crate::model::integrity::sha256;
+use crate::model::paths;
+use crate::model::problem::Problem;
+
+/// The bytecode of a library's bundle.
+pub fn compile(library: &str, bundle: &str) -> Result<Vec<u8>, Problem> {
+    sandbox_runtime::compile(library, bundle).map_err(|error| {
+        Problem::refused(
+            ProblemCode::Compile,
+            format!("the engine cannot compile {library}: {error}"),
+        )
+    })
+}
+
+/// A sandbox over bytecode that this process compiled or verified.
+pub fn sandbox_of(libraries: &[Library]) -> Result<Sandbox, Problem> {
+    let registry = Registry::encode(libraries);
+    let digest = sha256(&registry);
+    let registry = Registry::from_bytes(registry, &digest);
+    let registry = registry.map_err(|error| Problem::unable(ProblemCode::Sandbox, error))?;
+    Ok(Sandbox::builder().registry(registry).build())
+}
+
+/// An error, with the innermost frames of an exception's stack.
+pub fn explain(error: &sandbox_runtime::Error) -> String {
+    let sandbox_runtime::Error::Script(thrown) = error else { return error.to_string() };
+    let frames = thrown.stack.lines().filter(|frame| frame.contains(paths::VENDORED)).take(3);
+    frames.fold(error.to_string(), |text, frame| format!("{text}\n{}", frame.trim()))
+}

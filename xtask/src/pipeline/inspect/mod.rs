@@ -1,0 +1,94 @@
+//! Step 4: from a compiled library to its [`Snapshot`]: what it exports, and what it reaches for.
+
+use std::collections::BTreeMap;
+
+use sandbox_runtime::{BUILTIN_MODULES, Sandbox};
+
+use super::bundle::BundleContents;
+use super::{authority, engine};
+use crate::model::code::ProblemCode;
+use crate::model::lock::LockedLibrary;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::model::snapshot::{Authority, BuiltSize, ModuleExports, Snapshot};
+use crate::model::wording::list;
+
+const EXPORTS_SCRIPT: &str = include_str!("exports.js");
+
+pub struct Inspection {
+    pub snapshot: Snapshot,
+    /// Why a part of the snapshot is empty: the bundle cannot be analysed, or does not load.
+    pub problems: Vec<Problem>,
+}
+
+/// Analyses the bundle while it loads each module in `sandbox`, which must hold the library.
+pub fn inspect(
+    sandbox: &Sandbox,
+    library: &PinnedLibrary,
+    locked: &LockedLibrary,
+    contents: &BundleContents,
+    bytecode: &[u8],
+) -> Inspection {
+    let (analysed, modules) =
+        rayon::join(|| authority::analyze(&contents.bundle), || modules(sandbox, library));
+    let mut problems = Vec::new();
+    let mut authority = analysed.unwrap_or_else(|error| {
+        problems.push(Problem::unable(
+            ProblemCode::Authority,
+            format!("could not analyse {}: {error}", library.name),
+        ));
+        Authority::default()
+    });
+    authority.modules.retain(|specifier| !locked.peer_imports.contains(specifier));
+    let modules = modules.unwrap_or_else(|why| {
+        problems.push(cannot_load(library, &authority, &why));
+        BTreeMap::new()
+    });
+    let size = BuiltSize { bundle: contents.bundle.len() as u64, bytecode: bytecode.len() as u64 };
+    let packages = contents.inputs.keys().cloned().collect();
+    let snapshot =
+        Snapshot { version: library.version.clone(), packages, size, authority, modules };
+    Inspection { snapshot, problems }
+}
+
+fn modules(
+    sandbox: &Sandbox,
+    library: &PinnedLibrary,
+) -> Result<BTreeMap<String, ModuleExports>, String> {
+    let specifiers = serde_json::Value::from(library.modules.clone());
+    let script = format!("{EXPORTS_SCRIPT}\nmodule.exports = module.exports({specifiers});");
+    let listed =
+        sandbox.evaluate("exports.js", &script).map_err(|error| engine::explain(&error))?;
+    serde_json::from_value(listed).map_err(|error| error.to_string())
+}
+
+fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Problem {
+    let missing = missing_modules(authority);
+    let hint = if why.contains("dynamic-code") {
+        "allow that with `dynamic-code = true` in registry.toml (`--dynamic-code` for `add`)"
+            .to_owned()
+    } else {
+        let cure = "try a subpath that is made for browsers (`modules`), an older dependency \
+            (`overrides`), or an entry.js that supplies what it lacks";
+        match missing.is_empty() {
+            true => cure.to_owned(),
+            false => format!("the sandbox has no {}; {cure}", list(missing)),
+        }
+    };
+    let PinnedLibrary { name, version, .. } = library;
+    Problem::refused(
+        ProblemCode::Load,
+        format!("{name} {version} cannot load in the sandbox: {why}"),
+    )
+    .hint(hint)
+}
+
+/// The modules that a bundle refers to and the sandbox lacks.
+pub fn missing_modules(authority: &Authority) -> Vec<&str> {
+    authority
+        .modules
+        .iter()
+        .map(String::as_str)
+        .filter(|name| !BUILTIN_MODULES.contains(name) && *name != authority::COMPUTED_MODULE)
+        .collect()
+}

@@ -1,0 +1,55 @@
+//! What a command wants of a build.
+
+use std::collections::BTreeSet;
+
+use super::resolve::DependencyFreedom;
+use super::test::SuiteScope;
+
+/// How to build. The default rebuilds and tests everything, and keeps locked versions.
+#[derive(Clone, Default)]
+pub struct BuildPlan {
+    /// The libraries that the command is about. They are always rebuilt.
+    pub targets: BTreeSet<String>,
+    /// How free the targets' dependencies are; `Frozen` holds for every library.
+    pub dependencies: DependencyFreedom,
+    /// Take other libraries from `dist/` where it is verified and their inputs are unchanged.
+    pub reuse: bool,
+    /// Which suites run.
+    pub suites: SuiteScope,
+    /// Names to add to `uses` of each library that refers to them.
+    pub accept: Vec<String>,
+    /// A library being added: all that it uses is accepted, and it gets a suite if it has none.
+    pub added: Option<String>,
+    /// Build the locked version of any other library whose pin breaks the guardrail.
+    pub skip_violations: bool,
+}
+
+impl BuildPlan {
+    /// For a command that changes `targets`, and spends as little as it can on other libraries.
+    pub fn changing(targets: impl IntoIterator<Item = String>) -> Self {
+        Self {
+            targets: targets.into_iter().collect(),
+            reuse: true,
+            suites: SuiteScope::Affected,
+            skip_violations: true,
+            ..Self::default()
+        }
+    }
+
+    /// As [`BuildPlan::changing`], for pins that move. Their dependencies are resolved `afresh`, or
+    /// else only where they are ahead of the app.
+    pub fn upgrading(targets: impl IntoIterator<Item = String>, afresh: bool) -> Self {
+        let dependencies =
+            if afresh { DependencyFreedom::Fresh } else { DependencyFreedom::KeepUnlessAhead };
+        Self { dependencies, ..Self::changing(targets) }
+    }
+
+    /// How free the dependencies of one library are.
+    pub(super) fn freedom_of(&self, library: &str) -> DependencyFreedom {
+        if self.dependencies == DependencyFreedom::Frozen || self.targets.contains(library) {
+            self.dependencies
+        } else {
+            DependencyFreedom::Keep
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Chooses the version of one dependency: the lock's, else one already in use, else the registry's
+//! best that the app's bound or the minimum age allows.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use nodejs_semver::Version;
+
+use super::fetcher::{FetchedPackage, PackageFetcher};
+use super::freedom::DependencyFreedom;
+use super::tree::DependencyTree;
+use crate::app::App;
+use crate::model::code::ProblemCode;
+use crate::model::lock::{Lock, LockedLibrary};
+use crate::model::names;
+use crate::model::package_id::PackageId;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::model::spec::DependencySpec;
+use crate::rules::{self, guardrail, versions};
+
+/// One line of a package's dependencies.
+pub struct DependencyLine {
+    pub parent: PackageId,
+    /// The name that it is imported under.
+    pub alias: String,
+    pub spec: String,
+    pub optional: bool,
+}
+
+/// Chooses the dependencies of one library.
+pub struct DependencyChooser<'a> {
+    fetcher: &'a PackageFetcher<'a>,
+    app: &'a App,
+    min_age_days: u32,
+    /// What the lock has for this library, unless that is being set aside.
+    locked: Option<&'a LockedLibrary>,
+    freedom: DependencyFreedom,
+}
+
+impl<'a> DependencyChooser<'a> {
+    /// Fails if the pin has moved and `freedom` lets nothing move.
+    pub fn new(
+        library: &PinnedLibrary,
+        lock: &'a Lock,
+        freedom: DependencyFreedom,
+        min_age_days: u32,
+        app: &'a App,
+        fetcher: &'a PackageFetcher<'a>,
+    ) -> Result<Self, Problem> {
+        let locked = lock.libraries.get(&library.name);
+        let moved = locked.is_none_or(|locked| locked.version != library.version);
+        let freedom = match freedom {
+            DependencyFreedom::Frozen if moved => {
+                return Err(rules::lock::unlocked_pin(library, locked));
+            }
+            DependencyFreedom::Keep if moved => DependencyFreedom::KeepUnlessAhead,
+            other => other,
+        };
+        let locked = locked.filter(|_| freedom != DependencyFreedom::Fresh);
+        Ok(Self { fetcher, app, min_age_days, locked, freedom })
+    }
+
+    /// The package for a line; `None` for an optional one that does not exist or is native code.
+    pub fn resolve(
+        &self,
+        line: &DependencyLine,
+        tree: &DependencyTree,
+    ) -> Result<Option<(PackageId, FetchedPackage)>, Problem> {
+        let parent = self.locked.and_then(|locked| locked.packages.get(&line.parent));
+        let locked = parent.map(|parent| parent.dependencies.get(&line.alias));
+        if line.optional && matches!(locked, Some(None)) {
+            return Ok(None);
+        }
+        let id = match self.choose(line, locked.flatten().map(|locked| &locked.package), tree) {
+            Err(problem) if line.optional && problem.code == ProblemCode::NotFound => {
+                return Ok(None);
+            }
+            other => other?,
+        };
+        let fetched = self.fetcher.fetch(&id)?;
+        Ok((!line.optional || !is_platform_specific(&fetched)).then_some((id, fetched)))
+    }
+
+    /// `locked` is the package that the lock has for this very line.
+    fn choose(
+        &self,
+        line: &DependencyLine,
+        locked: Option<&PackageId>,
+        tree: &DependencyTree,
+    ) -> Result<PackageId, Problem> {
+        let DependencyLine { parent, alias, spec, .. } = line;
+        let wanted = DependencySpec::parse(alias, spec);
+        if !wanted.is_from_registry() || !names::is_package(alias) {
+            let message =
+                format!("{parent} depends on `{alias}` at `{spec}`, which is no registry release");
+            return Err(Problem::refused(ProblemCode::NotFound, message)
+                .hint("only registry releases can be pinned by hash; try another version"));
+        }
+        let range = wanted.range();
+        let bound = guardrail::bound(self.app, wanted.name, &range);
+        let fits = |id: &PackageId, ceiling| {
+            id.name == wanted.name && versions::is_allowed(&id.version, &range, ceiling)
+        };
+        let allowed = |id: &&PackageId| fits(id, bound.as_ref());
+        let kept = match self.freedom {
+            DependencyFreedom::Frozen | DependencyFreedom::Keep => {
+                locked.filter(|id| fits(id, None))
+            }
+            DependencyFreedom::KeepUnlessAhead | DependencyFreedom::Fresh => locked.filter(allowed),
+        };
+        if kept.is_none() && self.freedom == DependencyFreedom::Frozen {
+            return Err(rules::lock::out_of_date(format!(
+                "it has no {alias} at {spec} for {parent}"
+            )));
+        }
+        let before = || self.locked?.packages.keys().rfind(allowed);
+        match kept.or_else(|| tree.packages.keys().rfind(allowed)).or_else(before) {
+            Some(id) => Ok(id.clone()),
+            None => self.ask_registry(line, &wanted, bound.as_ref()),
+        }
+    }
+
+    fn ask_registry(
+        &self,
+        line: &DependencyLine,
+        wanted: &DependencySpec,
+        bound: Option<&Version>,
+    ) -> Result<PackageId, Problem> {
+        let (name, DependencyLine { parent, spec, .. }) = (wanted.name, line);
+        let packument = self.fetcher.client.packument(name)?;
+        let candidates = versions::for_dependency(wanted, bound, &packument);
+        let Some(highest) = candidates.iter().max() else {
+            let message =
+                format!("{parent} needs {name} at {spec}, and the registry has no such version");
+            return Err(Problem::refused(ProblemCode::NotFound, message));
+        };
+        if bound.is_some() {
+            return Ok(PackageId::new(name, highest));
+        }
+        self.first_usable(name, &candidates)?.ok_or_else(|| {
+            let days = self.min_age_days;
+            let message = format!(
+                "{parent} needs {name} at {spec}, and {name} {highest} is not known to be {days} days old"
+            );
+            Problem::refused(ProblemCode::TooNew, message).hint(
+                "wait, have the app lock it, or lower `min-age-days` under [policy] in registry.toml",
+            )
+        })
+    }
+
+    /// The first candidate that is old enough. One that needs a newer Node is taken only if all do.
+    fn first_usable(
+        &self,
+        name: &str,
+        candidates: &[&Version],
+    ) -> Result<Option<PackageId>, Problem> {
+        let majors: BTreeSet<u64> = candidates.iter().map(|version| version.major()).collect();
+        let (mut fallback, mut unfit) = (None, BTreeSet::new());
+        for version in candidates {
+            let id = PackageId::new(name, version);
+            if unfit.contains(&version.major()) || !self.is_old_enough(&id)? {
+                continue;
+            }
+            // `engines` changes with the major version, so one tarball of each major is enough.
+            if majors.len() == 1 || !versions::needs_newer_node(&self.fetcher.fetch(&id)?.package) {
+                return Ok(Some(id));
+            }
+            unfit.insert(version.major());
+            fallback.get_or_insert(id);
+        }
+        Ok(fallback)
+    }
+
+    fn is_old_enough(&self, id: &PackageId) -> Result<bool, Problem> {
+        if self.min_age_days == 0 || self.fetcher.locked_hashes.contains_key(id) {
+            return Ok(true);
+        }
+        let published = self.fetcher.client.published(&id.name, &id.version)?;
+        Ok(versions::is_old_enough(published, Timestamp::now(), self.min_age_days))
+    }
+}
+
+/// A package for some systems only would make the bundle depend on the machine that built it.
+fn is_platform_specific(fetched: &FetchedPackage) -> bool {
+    let declared = &fetched.package.package_json.json;
+    declared.get("os").or(declared.get("cpu")).is_some()
+}

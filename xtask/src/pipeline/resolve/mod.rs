@@ -1,0 +1,61 @@
+//! Step 1: from a pin to its [`DependencyTree`] of verified packages.
+
+mod bundler;
+mod chooser;
+mod fetcher;
+mod freedom;
+mod pin;
+mod tree;
+mod walk;
+
+pub use bundler::Bundler;
+pub use freedom::DependencyFreedom;
+pub use pin::{named_version, pin};
+pub use tree::DependencyTree;
+
+use super::progress::Progress;
+use crate::app::App;
+use crate::model::lock::{Lock, StoredLock};
+use crate::model::manifest::ProjectManifest;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::npm::Client;
+use chooser::DependencyChooser;
+use fetcher::PackageFetcher;
+
+/// Resolves the libraries and the bundler of one manifest, and fetches each package once.
+pub struct Resolver<'a> {
+    manifest: &'a ProjectManifest,
+    lock: &'a Lock,
+    app: &'a App,
+    fetcher: PackageFetcher<'a>,
+    progress: &'a dyn Progress,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(
+        manifest: &'a ProjectManifest,
+        stored: &'a StoredLock,
+        app: &'a App,
+        client: &'a Client,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        let fetcher = PackageFetcher::new(client, &stored.hashes, app, progress);
+        Self { manifest, lock: &stored.lock, app, fetcher, progress }
+    }
+
+    pub fn tree(
+        &self,
+        library: &PinnedLibrary,
+        freedom: DependencyFreedom,
+    ) -> Result<DependencyTree, Problem> {
+        let Self { manifest, lock, app, fetcher, .. } = self;
+        let chooser =
+            DependencyChooser::new(library, lock, freedom, manifest.min_age_days, app, fetcher)?;
+        walk::tree(library, manifest, &chooser, fetcher)
+    }
+
+    pub fn bundler(&self, freedom: DependencyFreedom) -> Result<Bundler, Problem> {
+        bundler::bundler(self.manifest, self.lock, freedom, &self.fetcher, self.progress)
+    }
+}

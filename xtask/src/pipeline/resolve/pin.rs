@@ -1,0 +1,44 @@
+//! From `NAME[@SPEC]` to the version to pin.
+
+use std::collections::BTreeMap;
+
+use nodejs_semver::Version;
+
+use crate::app::App;
+use crate::model::integrity::Integrity;
+use crate::model::package_id::PackageId;
+use crate::model::problem::Problem;
+use crate::model::spec::LibrarySpec;
+use crate::npm::Client;
+use crate::rules::{guardrail, versions};
+
+/// The exact version asked for, or else the highest one in range that is not ahead of the app. An
+/// exact version needs no network; whether it exists shows when it is fetched.
+pub fn pin(
+    spec: &LibrarySpec,
+    sandbox_only: bool,
+    app: &App,
+    locked_hashes: &BTreeMap<PackageId, Integrity>,
+    client: &Client,
+) -> Result<Version, Problem> {
+    let ceiling = guardrail::ceiling(app, &spec.name, sandbox_only)?;
+    let ceiling = ceiling.as_ref();
+    let has_known_hash = |version: &Version| {
+        let id = PackageId::new(&spec.name, version);
+        locked_hashes.contains_key(&id) || guardrail::app_hashes(app, &id).next().is_some()
+    };
+    let version = match versions::pin_without_registry(spec, ceiling, has_known_hash) {
+        Some(version) => version,
+        None => versions::pin(spec, ceiling, &*client.packument(&spec.name)?)?,
+    };
+    versions::refuse_ahead(&spec.name, version, ceiling)
+}
+
+/// The version that `spec` names outright, exactly or by a tag, whatever the app has.
+pub fn named_version(spec: &LibrarySpec, client: &Client) -> Result<Option<Version>, Problem> {
+    let Some(text) = &spec.spec else { return Ok(None) };
+    match Version::parse(text) {
+        Ok(exact) => Ok(Some(exact)),
+        Err(_) => Ok(client.packument(&spec.name)?.dist_tags.get(text).cloned()),
+    }
+}

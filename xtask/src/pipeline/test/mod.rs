@@ -1,0 +1,13 @@
+//! Step 5: from a regression suite to its [`SuiteOutcome`].
+
+mod node;
+mod outcome;
+mod sandboxed;
+mod scope;
+mod starter;
+
+pub use node::in_node;
+pub use outcome::{SuiteOutcome, TestCounts};
+pub use sandboxed::in_sandbox;
+pub use scope::{DueSuites, SuiteScope, due_suites};
+pub use starter::starter_suite;

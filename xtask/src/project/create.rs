@@ -1,0 +1,55 @@
+//! Starting a project.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::access::{Access, Notify, lock_project};
+use super::transaction::{self, CommitLock, FileChange};
+use crate::app::App;
+use crate::model::code::ProblemCode;
+use crate::model::lock::Lock;
+use crate::model::manifest::ProjectManifest;
+use crate::model::paths::{LOCK, MANIFEST};
+use crate::model::problem::Problem;
+
+const IGNORE_FILE: &str = "vendored/.gitignore";
+const IGNORED: &str =
+    "# Built from the lock by `cargo vendored regen --locked`.\n/dist/\n/.staging/\n";
+
+/// A folder that may hold no project yet, and that this command has to itself.
+pub struct NewProject {
+    pub root: PathBuf,
+    notify: Notify,
+    _access: Option<File>,
+}
+
+impl NewProject {
+    /// Waits for other commands in `root`, and finishes or discards any commit that was cut short.
+    pub fn at(root: PathBuf, notify: Notify) -> Result<Self, Problem> {
+        let access = lock_project(&root, Access::Write, notify)?;
+        drop(CommitLock::hold(&root, notify)?);
+        Ok(Self { root, notify, _access: access })
+    }
+
+    /// Writes `registry.toml` and an empty lock, for the app in the folder `app`.
+    pub fn create(&self, app: &Path) -> Result<(), Problem> {
+        let root = &self.root;
+        if let Some(file) = [MANIFEST, LOCK].iter().find(|file| root.join(file).exists()) {
+            return Err(Problem::refused(ProblemCode::Exists, format!("{file} already exists")).hint(
+            "this is a project already; try `cargo vendored add NAME` or `cargo vendored init --ci`",
+        ));
+        }
+        // An absolute path would not hold in anyone else's checkout.
+        let app = app.strip_prefix(root).unwrap_or(app).to_string_lossy();
+        let app = if app.is_empty() { "." } else { &app };
+        App::load(root.join(app))
+            .map_err(|error| Problem::from(error).hint("name the app's folder with `--app DIR`"))?;
+
+        let mut changes = vec![FileChange::write(LOCK, Lock::empty().to_toml().into_bytes())];
+        if !root.join(IGNORE_FILE).exists() {
+            changes.push(FileChange::write(IGNORE_FILE, IGNORED.as_bytes()));
+        }
+        changes.push(FileChange::write(MANIFEST, ProjectManifest::starter(app)?.text.into_bytes()));
+        transaction::commit(root, &changes, self.notify)
+    }
+}

@@ -1,0 +1,58 @@
+//! The GitHub Actions workflow that `init --ci` writes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::files::ProjectFiles;
+use crate::model::code::ProblemCode;
+use crate::model::problem::Problem;
+use crate::model::text;
+
+const PATH: &str = ".github/workflows/vendored.yml";
+const HEAD: &str = include_str!("head.yml");
+const JOB: &str = include_str!("job.yml");
+/// A job each, so that a pull request shows which one failed.
+const GATES: [&str; 3] = ["guardrail", "check", "audit"];
+
+/// A workflow that is ready to be written.
+pub struct Workflow {
+    /// In the root of the repository, the only place where GitHub looks.
+    pub path: PathBuf,
+    text: String,
+}
+
+impl Workflow {
+    /// The workflow of the project at `root`. It fails if another file is in its place, and writes
+    /// nothing, so a command can ask before it changes anything.
+    pub fn plan(root: &Path) -> Result<Self, Problem> {
+        let checkout = root.ancestors().find(|each| each.join(".git").exists()).unwrap_or(root);
+        let folder = root.strip_prefix(checkout).unwrap_or(root).iter();
+        let folder: Vec<_> =
+            [".".into()].into_iter().chain(folder.map(|f| f.to_string_lossy())).collect();
+        let workflow = Self { path: checkout.join(PATH), text: render(&folder.join("/")) };
+        match (ProjectFiles { root: checkout.into() }).read(PATH)? {
+            Some(found) if found != workflow.text => {
+                Err(Problem::refused(ProblemCode::Exists, format!("{PATH} already exists"))
+                    .hint("move it away to get a new one, or leave out `--ci`"))
+            }
+            _ => Ok(workflow),
+        }
+    }
+
+    /// Writes the file, and its folders.
+    pub fn write(&self) -> Result<(), Problem> {
+        let folders = self.path.parent().map_or(Ok(()), fs::create_dir_all);
+        folders
+            .and_then(|()| fs::write(&self.path, &self.text))
+            .map_err(|error| Problem::io("write", &self.path, error))
+    }
+}
+
+fn render(folder: &str) -> String {
+    let head = HEAD
+        .replace("<version>", env!("CARGO_PKG_VERSION"))
+        .replace("<rust>", env!("CARGO_PKG_RUST_VERSION"))
+        // A JSON string is a YAML string.
+        .replace("<folder>", &serde_json::Value::from(folder).to_string());
+    text::clean(&(head + &GATES.map(|gate| JOB.replace("<gate>", gate)).join("\n")))
+}

@@ -1,0 +1,87 @@
+//! One advisory against one package of one library.
+
+use std::collections::BTreeSet;
+
+use nodejs_semver::Version;
+use serde::Serialize;
+
+use super::fix::{Fix, FixSearch};
+use crate::model::code::ProblemCode;
+use crate::model::package_id::PackageId;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::model::wording::list;
+use crate::npm::{Advisory, Severity};
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub library: String,
+    pub package: PackageId,
+    pub id: String,
+    pub title: String,
+    pub url: String,
+    pub severity: Severity,
+    pub vulnerable_versions: String,
+    pub bundled: bool,
+    pub app_versions: BTreeSet<Version>,
+    /// `None` if the app has no version of the package.
+    pub app_safe: Option<bool>,
+    pub fix: Fix,
+    pub waiver: Option<WaiverInForce>,
+}
+
+#[derive(Serialize)]
+pub struct WaiverInForce {
+    pub reason: String,
+    pub expires: String,
+}
+
+impl Finding {
+    pub(super) fn new(search: &FixSearch) -> Self {
+        let FixSearch { app, library, locked, package, advisory, .. } = *search;
+        let Advisory { id, title, url, severity, vulnerable_versions, .. } = advisory.clone();
+        let app_versions: BTreeSet<Version> = match app.resolve(&package.name) {
+            Ok(version) if package.name == library.name => [version].into(),
+            _ => app.locked(&package.name).iter().map(|each| each.version.clone()).collect(),
+        };
+        let app_safe = !app_versions.iter().any(|version| advisory.affects(version));
+        Self {
+            library: library.name.clone(),
+            package: package.clone(),
+            id,
+            title,
+            url,
+            severity,
+            vulnerable_versions,
+            bundled: locked.packages[package].bundled,
+            app_safe: (!app_versions.is_empty()).then_some(app_safe),
+            app_versions,
+            fix: search.fix(),
+            waiver: None,
+        }
+    }
+
+    /// Whether the app is affected too, in words.
+    pub fn app_summary(&self) -> String {
+        match self.app_safe {
+            Some(true) => format!("already safe ({})", list(&self.app_versions)),
+            Some(false) => format!("vulnerable too ({})", list(&self.app_versions)),
+            None => "has no version of it".into(),
+        }
+    }
+
+    pub(super) fn problem(&self, library: &PinnedLibrary) -> Problem {
+        let Self { package, id, title, url, severity, library: name, .. } = self;
+        let place = match self.bundled {
+            true => format!("it is in the bundle of {name}"),
+            false => format!("it is fetched for {name}, but not in the bundle"),
+        };
+        let lines = [
+            format!("{package} has the {severity} advisory {id}: {title}"),
+            format!("{place}; the app: {}", self.app_summary()),
+            url.clone(),
+        ];
+        let problem = Problem::refused(ProblemCode::Advisory, lines.join("\n").trim_end());
+        problem.hint(self.fix.hint(&package.name)).about(library)
+    }
+}

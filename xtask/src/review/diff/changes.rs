@@ -1,0 +1,130 @@
+//! One library, before and after. These types are the shape of `--format json`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use nodejs_semver::Version;
+use serde::Serialize;
+
+use super::baseline::Baseline;
+use super::packages::{self, PackageChange};
+use super::source::SourceDiff;
+use crate::model::lock::Lock;
+use crate::model::snapshot::{BuiltSize, Snapshot};
+use crate::npm::Client;
+use crate::pipeline::{Build, TestCounts};
+
+#[derive(Serialize)]
+pub struct LibraryChange {
+    pub name: String,
+    pub version: BeforeAfter<Version>,
+    pub packages: Vec<PackageChange>,
+    pub exports: Vec<ExportChange>,
+    pub authority: AuthorityChange,
+    pub size: BeforeAfter<BuiltSize>,
+    pub tests: Option<TestCounts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceDiff>,
+}
+
+/// `before` is `None` for a library that the lock lacks.
+#[derive(Serialize)]
+pub struct BeforeAfter<T> {
+    pub before: Option<T>,
+    pub after: T,
+}
+
+/// An export whose `typeof` differs; `None` where it does not exist.
+#[derive(Serialize)]
+pub struct ExportChange {
+    pub module: String,
+    /// `None` for the module itself.
+    pub name: Option<String>,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct AuthorityChange {
+    pub globals: NameChanges,
+    pub modules: NameChanges,
+    pub generates_code: BeforeAfter<bool>,
+}
+
+#[derive(Serialize)]
+pub struct NameChanges {
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    pub kept: Vec<String>,
+}
+
+impl LibraryChange {
+    pub fn new(
+        name: &str,
+        before: &Lock,
+        baseline: &Baseline,
+        build: &Build,
+        client: &Client,
+    ) -> Self {
+        let built = &build.libraries[name];
+        let (old, new) = (baseline.snapshots.get(name), &built.snapshot);
+        let (locked, proposed) = (&before.libraries, &build.lock.libraries[name]);
+        let contents = baseline.contents.get(name).zip(built.contents.as_ref());
+        let had = old.map(|old| &old.authority);
+        Self {
+            name: name.to_owned(),
+            version: BeforeAfter::of(old, new, |side| side.version.clone()),
+            packages: packages::compare(client, locked.get(name), proposed),
+            exports: exports(old, new),
+            authority: AuthorityChange {
+                globals: NameChanges::new(had.map(|had| &had.globals), &new.authority.globals),
+                modules: NameChanges::new(had.map(|had| &had.modules), &new.authority.modules),
+                generates_code: BeforeAfter::of(old, new, |side| side.authority.generates_code),
+            },
+            size: BeforeAfter::of(old, new, |side| side.size),
+            tests: built.tests,
+            source: contents.map(|(old, new)| SourceDiff::between(old, new)),
+        }
+    }
+}
+
+impl<T> BeforeAfter<T> {
+    fn of(old: Option<&Snapshot>, new: &Snapshot, read: impl Fn(&Snapshot) -> T) -> Self {
+        Self { before: old.map(&read), after: read(new) }
+    }
+}
+
+impl NameChanges {
+    fn new(old: Option<&BTreeSet<String>>, new: &BTreeSet<String>) -> Self {
+        let none = BTreeSet::new();
+        let old = old.unwrap_or(&none);
+        Self {
+            added: new.difference(old).cloned().collect(),
+            removed: old.difference(new).cloned().collect(),
+            kept: old.intersection(new).cloned().collect(),
+        }
+    }
+}
+
+fn exports(old: Option<&Snapshot>, new: &Snapshot) -> Vec<ExportChange> {
+    let (old, new) = (old.map(types).unwrap_or_default(), types(new));
+    let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    let differing = keys.into_iter().filter(|key| old.get(*key) != new.get(*key));
+    differing
+        .map(|key @ (module, name)| ExportChange {
+            module: (*module).clone(),
+            name: name.cloned(),
+            before: old.get(key).copied().cloned(),
+            after: new.get(key).copied().cloned(),
+        })
+        .collect()
+}
+
+/// The `typeof` of each module and each of its exports.
+fn types(snapshot: &Snapshot) -> BTreeMap<(&String, Option<&String>), &String> {
+    let mut types = BTreeMap::new();
+    for (specifier, module) in &snapshot.modules {
+        types.insert((specifier, None), &module.kind);
+        types.extend(module.exports.iter().map(|(name, kind)| ((specifier, Some(name)), kind)));
+    }
+    types
+}

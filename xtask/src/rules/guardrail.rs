@@ -1,0 +1,242 @@
+//! The rule: what plugins get may lag what the app resolves, and never lead it.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+use std::fmt;
+
+use nodejs_semver::{Range, Version};
+use serde::Serialize;
+
+use crate::app::{App, Unresolved};
+use crate::model::code::ProblemCode;
+use crate::model::lock::{Lock, LockedLibrary, LockedPackage};
+use crate::model::manifest::ProjectManifest;
+use crate::model::package_id::PackageId;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::model::spec::DependencySpec;
+
+/// Every pin and bundled dependency, beside the app's version.
+#[derive(Default, Serialize)]
+pub struct Guardrail {
+    /// One for each library.
+    pub libraries: Vec<Comparison>,
+    /// One for each bundled dependency of each library, and each bound that the app puts on it.
+    pub dependencies: Vec<DependencyComparison>,
+    /// Every violation, with the command that mends it.
+    #[serde(skip)]
+    pub problems: Vec<Problem>,
+}
+
+/// A version of ours beside the app's.
+#[derive(PartialEq, Serialize)]
+pub struct Comparison {
+    /// The package's name.
+    pub name: String,
+    /// Ours.
+    pub pinned: Version,
+    /// The app's.
+    pub app: Option<Version>,
+    /// How they compare.
+    pub status: PinStatus,
+}
+
+/// A bundled dependency beside the highest version that the app locks in the range asked for.
+#[derive(PartialEq, Serialize)]
+pub struct DependencyComparison {
+    /// The library whose bundle holds it.
+    pub library: String,
+    /// The comparison.
+    #[serde(flatten)]
+    pub pin: Comparison,
+}
+
+/// How a version of ours compares with the app's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PinStatus {
+    /// The same.
+    Equal,
+    /// Ours is older.
+    Behind,
+    /// Ours is newer: a violation.
+    Ahead,
+    /// The app does not use the library, and `registry.toml` says so.
+    SandboxOnly,
+    /// No comparison can be made: a violation.
+    Unresolved,
+    /// A dependency of which the app locks no version in range.
+    Unbounded,
+}
+
+impl Guardrail {
+    /// Checks the pins and, given a lock, the dependencies and hashes in it.
+    pub fn check(manifest: &ProjectManifest, app: &App, lock: Option<&Lock>) -> Self {
+        let mut guardrail = Self::default();
+        for library in manifest.libraries.values() {
+            guardrail.check_pin(library, app);
+            if let Some(locked) = lock.and_then(|lock| lock.libraries.get(&library.name)) {
+                guardrail.check_dependencies(library, locked, app);
+                let clashes = locked.packages.iter().filter_map(|(id, p)| hash_clash(id, p, app));
+                guardrail.problems.extend(clashes.map(|problem| problem.about(library)));
+            }
+        }
+        guardrail
+    }
+
+    fn check_pin(&mut self, library: &PinnedLibrary, app: &App) {
+        let PinnedLibrary { name, version: pinned, .. } = library;
+        let resolved = app.resolve(name);
+        let (status, problem) = match (&resolved, &library.sandbox_only) {
+            (Ok(app), None) => {
+                let status = PinStatus::of(pinned, app);
+                (status, (status == PinStatus::Ahead).then(|| ahead(name, pinned, app)))
+            }
+            (Ok(app), Some(_)) => {
+                let message =
+                    format!("{name} is marked sandbox-only, but the app uses {name} {app}");
+                let problem = Problem::refused(ProblemCode::SandboxOnly, message)
+                    .hint("remove `sandbox-only`, so that the app's version bounds the pin");
+                (if pinned > app { PinStatus::Ahead } else { PinStatus::Unresolved }, Some(problem))
+            }
+            (Err(why), Some(_)) if why.is_absent() => (PinStatus::SandboxOnly, None),
+            (Err(why), _) => (PinStatus::Unresolved, Some(unresolved(name, why))),
+        };
+        self.problems.extend(problem.map(|problem| problem.about(library)));
+        let pin =
+            Comparison { name: name.clone(), pinned: pinned.clone(), app: resolved.ok(), status };
+        self.libraries.push(pin);
+    }
+
+    fn check_dependencies(&mut self, library: &PinnedLibrary, locked: &LockedLibrary, app: &App) {
+        let first = self.dependencies.len();
+        let edges = locked.packages.values().flat_map(|package| package.dependencies.values());
+        for edge in
+            edges.filter(|edge| locked.packages.get(&edge.package).is_some_and(|p| p.bundled))
+        {
+            let PackageId { name, version } = edge.package.clone();
+            let bound = bound(app, &name, &DependencySpec::parse(&name, &edge.range).range());
+            let status =
+                bound.as_ref().map_or(PinStatus::Unbounded, |app| PinStatus::of(&version, app));
+            let pin = Comparison { name, pinned: version, app: bound, status };
+            let row = DependencyComparison { library: library.name.clone(), pin };
+            if self.dependencies[first..].contains(&row) {
+                continue;
+            }
+            if let Comparison { name, pinned, app: Some(app), status: PinStatus::Ahead } = &row.pin
+            {
+                let owner = &library.name;
+                let message = format!("{owner} bundles {name} {pinned}, ahead of the app's {app}");
+                let problem = Problem::refused(ProblemCode::Ahead, message)
+                    .hint(format!("run `cargo vendored upgrade {owner} --deps`"));
+                self.problems.push(problem.about(library));
+            }
+            self.dependencies.push(row);
+        }
+    }
+}
+
+/// The app's version, which no pin may exceed; `None` for a library that only the sandbox uses.
+pub fn ceiling(app: &App, name: &str, sandbox_only: bool) -> Result<Option<Version>, Problem> {
+    match app.resolve(name) {
+        Ok(version) => Ok(Some(version)),
+        Err(why) if sandbox_only && why.is_absent() => Ok(None),
+        Err(why) => Err(unresolved(name, &why)),
+    }
+}
+
+/// `manifest` with each library outside `targets` whose pin breaks the rule put back to its locked
+/// version, or left out if it has none. A change to one library passes over the violations of the
+/// others, and so must not build them.
+pub fn without_violations(
+    manifest: &ProjectManifest,
+    app: &App,
+    lock: &Lock,
+    targets: &BTreeSet<String>,
+) -> ProjectManifest {
+    let violations = Guardrail::check(manifest, app, None).problems;
+    let violators: BTreeSet<_> = violations.into_iter().filter_map(|it| it.library).collect();
+    let mut allowed = manifest.clone();
+    allowed.libraries.retain(|name, library| {
+        if !violators.contains(name) || targets.contains(name) {
+            return true;
+        }
+        let locked = lock.libraries.get(name);
+        locked.inspect(|locked| library.version = locked.version.clone()).is_some()
+    });
+    allowed
+}
+
+/// The highest version of a dependency that the app locks within `range`.
+pub fn bound(app: &App, name: &str, range: &Range) -> Option<Version> {
+    let versions = app.locked(name).iter().map(|locked| &locked.version);
+    versions.filter(|version| range.satisfies(version)).max().cloned()
+}
+
+/// The SHA-512 hashes that the app's lockfile has for a release, in SRI form.
+pub fn app_hashes<'a>(app: &'a App, id: &'a PackageId) -> impl Iterator<Item = &'a String> {
+    let same = app.locked(&id.name).iter().filter(|locked| locked.version == id.version);
+    same.flat_map(|locked| &locked.integrity).filter(|hash| hash.starts_with("sha512-"))
+}
+
+/// The refusal of a version that leads the app's.
+pub fn ahead(name: &str, pinned: &Version, app: &Version) -> Problem {
+    Problem::refused(ProblemCode::Ahead, format!("{name} {pinned} is ahead of the app's {app}"))
+        .hint(format!("upgrade the app first, or run `cargo vendored upgrade {name}@{app}`"))
+}
+
+/// The refusal of a library for which the app gives no version.
+fn unresolved(name: &str, why: &Unresolved) -> Problem {
+    let hint = if why.is_absent() {
+        Some(format!(
+            "add {name} to the app; or, if only plugins need it, give a reason with `sandbox-only = \
+             \"…\"` in registry.toml (`--sandbox-only` for `add`)"
+        ))
+    } else {
+        why.hint()
+    };
+    Problem::refused(ProblemCode::Unresolved, why).maybe_hint(hint)
+}
+
+fn hash_clash(id: &PackageId, package: &LockedPackage, app: &App) -> Option<Problem> {
+    let mut hashes = app_hashes(app, id).peekable();
+    let theirs = (*hashes.peek()?).clone();
+    let ours = package.integrity.to_string();
+    hashes.all(|hash| *hash != ours).then(|| {
+        let message = format!(
+            "the app locks {id} with a different integrity hash\nours:  {ours}\napp's: {theirs}"
+        );
+        Problem::refused(ProblemCode::HashClash, message).hint(
+            "one release has one hash: a lockfile was edited, or a registry served other bytes; \
+             find out which before going on",
+        )
+    })
+}
+
+impl PinStatus {
+    fn of(ours: &Version, app: &Version) -> Self {
+        match ours.cmp(app) {
+            Ordering::Less => Self::Behind,
+            Ordering::Equal => Self::Equal,
+            Ordering::Greater => Self::Ahead,
+        }
+    }
+}
+
+impl fmt::Display for PinStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Equal => "equal",
+            Self::Behind => "behind",
+            Self::Ahead => "ahead",
+            Self::SandboxOnly => "sandbox-only",
+            Self::Unresolved => "unresolved",
+            Self::Unbounded => "unbounded",
+        })
+    }
+}
+
+impl Serialize for PinStatus {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

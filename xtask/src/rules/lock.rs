@@ -1,0 +1,83 @@
+//! When the lock can be relied on.
+
+use std::fmt::Display;
+
+use nodejs_semver::Version;
+
+use crate::model::code::ProblemCode;
+use crate::model::lock::{Lock, LockedBundler, LockedLibrary, StoredLock};
+use crate::model::manifest::ProjectManifest;
+use crate::model::paths::{LOCK, MANIFEST};
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::{Problem, Problems};
+
+/// The cure for a generated file that no longer matches what it is generated from.
+pub const REGEN: &str = "if the change is meant, run `cargo vendored regen` and commit the result";
+
+/// What is wrong with the lock before anything is built.
+pub fn check(stored: &StoredLock) -> Vec<Problem> {
+    let mut problems = Vec::from_iter(stored.conflict());
+    problems.extend(require_same_engine(&stored.lock).err());
+    for (name, locked) in &stored.lock.libraries {
+        if !stored.conflicted && !locked.has_intact_hashes() {
+            let key = format!("libraries.{name}.packages-sha256");
+            problems.push(edited_hashes(format!("{name}'s packages"), key));
+        }
+    }
+    problems
+}
+
+/// Fails if this tool's engine is not the lock's: teammates must not undo each other's bytecode.
+pub fn require_same_engine(lock: &Lock) -> Result<(), Problem> {
+    let (locked, ours) = (&lock.registry.engine, sandbox_runtime::ENGINE);
+    if locked == ours {
+        return Ok(());
+    }
+    let message = format!("{LOCK} was built with the engine {locked}, and this tool has {ours}");
+    Err(Problem::refused(ProblemCode::Engine, message).hint(
+        "install the cargo-vendored that your team uses; or, to move the project to this \
+             engine, run `cargo vendored regen --update-engine` and update the runtime to match",
+    ))
+}
+
+/// Fails unless the lock is of the pins in `registry.toml`. Any other describes the wrong packages.
+pub fn require_current(stored: &StoredLock, manifest: &ProjectManifest) -> Result<(), Problems> {
+    let stale = manifest.libraries.values().filter_map(|library| {
+        let PinnedLibrary { name, version, .. } = library;
+        let moved = stored.lock.libraries.get(name).is_none_or(|locked| locked.version != *version);
+        let problem =
+            Problem::unable(ProblemCode::Stale, format!("{LOCK} does not have {name} {version}"));
+        moved.then(|| problem.hint("run `cargo vendored regen` first").about(library))
+    });
+    Problems::unless_empty(stored.conflict().into_iter().chain(stale).collect())
+}
+
+/// The lock's bundler, if it has this version and its hashes are as the tool wrote them.
+pub fn current_bundler<'a>(lock: &'a Lock, version: &Version) -> Option<&'a LockedBundler> {
+    lock.bundler.as_ref().filter(|locked| locked.esbuild == *version && locked.has_intact_hashes())
+}
+
+/// The problem of a pin that the lock does not have.
+pub fn unlocked_pin(library: &PinnedLibrary, locked: Option<&LockedLibrary>) -> Problem {
+    let found =
+        locked.map_or("does not have it".into(), |locked| format!("has {}", locked.version));
+    let PinnedLibrary { name, version, .. } = library;
+    Problem::refused(
+        ProblemCode::Stale,
+        format!("{} pins {name} {version}, but {LOCK} {found}", MANIFEST),
+    )
+    .hint(REGEN)
+}
+
+/// The problem of a lock that lacks something.
+pub fn out_of_date(why: impl Display) -> Problem {
+    Problem::refused(ProblemCode::Stale, format!("{LOCK} is out of date: {why}")).hint(REGEN)
+}
+
+/// The problem of tarball hashes that are not as the tool wrote them.
+pub fn edited_hashes(whose: impl Display, key: impl Display) -> Problem {
+    let message =
+        format!("{LOCK} was edited: the integrity hashes of {whose} do not add up to {key}");
+    Problem::refused(ProblemCode::LockHash, message)
+        .hint("restore the lock from version control; after a merge, run `cargo vendored regen`")
+}

@@ -1,5 +1,8 @@
 #![no_main]
 
+#[path = "../../sandbox-runtime/tests/fuzz_checks/messages.rs"]
+mod messages;
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    sandbox_runtime::fuzzing::messages(input);
+    messages::check(input);
 });

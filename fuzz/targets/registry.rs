@@ -1,5 +1,8 @@
 #![no_main]
 
+#[path = "../../sandbox-runtime/tests/fuzz_checks/registry.rs"]
+mod registry;
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    sandbox_runtime::fuzzing::registry(input);
+    registry::check(input);
 });

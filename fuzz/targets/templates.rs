@@ -1,5 +1,8 @@
 #![no_main]
 
+#[path = "../../sandbox-runtime/tests/fuzz_checks/templates.rs"]
+mod templates;
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    sandbox_runtime::fuzzing::templates(input);
+    templates::check(input);
 });

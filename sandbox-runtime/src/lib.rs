@@ -21,50 +21,42 @@
 //! caught before `main`. Every call starts from a fresh state, under [`Limits`], and reaches only
 //! the modules and [`Capability`]s that its manifest declares.
 
+#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-#[cfg(not(unix))]
-compile_error!("the sandbox's workers need a Unix system");
-
-mod compile;
-mod datum;
+mod capabilities;
 mod error;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub mod fuzzing;
-mod grants;
-mod handlers;
-mod host;
-mod json;
-mod limits;
-mod natives;
-mod platform;
 mod plugin;
-mod protocol;
-mod registry;
+mod pool;
 mod resident;
-mod spin;
+mod sandbox;
+mod sync;
+mod system;
 mod template;
-#[cfg(feature = "watch")]
-mod watch;
-mod worker;
 
-pub use self::compile::{CompileError, ENGINE, compile};
-pub use self::error::{Error, ScriptError};
-pub use self::grants::{BUILTIN_MODULES, Capability, Grants, Method};
-pub use self::handlers::{Data, HostCall, HostError};
-pub use self::host::{
-    Action, ActionKind, Builder, Cancel, Context, Exports, Level, Message, Pair, Request, Response,
-    Sandbox, Tag, TestFailure, TestResult,
+pub use sandbox_protocol::{
+    BUILTIN_MODULES, Capability, Data, Grants, Level, Limit, Limits, Method, ScriptError,
+    TypedCall, calls,
 };
-pub use self::limits::{Limit, Limits};
-pub use self::plugin::{Plugin, PluginError};
-pub use self::registry::{Digests, Library, Registry, RegistryError, embed_registry, find_project};
-pub use self::resident::{PluginEvent, Resident};
-pub use self::template::TemplateError;
+pub use sandbox_registry::{
+    Digests, ENGINE, Library, LibraryOutline, Registry, RegistryError, embed_registry,
+    find_project, include_registry,
+};
+pub use sandbox_worker::{CompileError, compile, run_if_worker};
+
+pub use self::capabilities::{HostCall, HostError};
 #[cfg(feature = "watch")]
-pub use self::watch::{WatchError, Watcher};
-pub use self::worker::run_if_worker;
+pub use self::error::WatchError;
+pub use self::error::{Error, TemplateError};
+pub use self::plugin::{Plugin, PluginError};
+pub use self::pool::{Cancel, Message};
+#[cfg(feature = "watch")]
+pub use self::resident::Watcher;
+pub use self::resident::{PluginEvent, Resident};
+pub use self::sandbox::{
+    Action, ActionKind, Builder, Context, Exports, Pair, Request, Response, Sandbox, Tag,
+    TestFailure, TestResult,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/embedding.md")]

@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use sandbox_protocol::format_size;
 use walkdir::{DirEntry, WalkDir};
 
-use super::PluginError;
-use crate::limits::size;
+use super::error::PluginError;
 
 const MAX_ENTRIES: usize = 20_000;
 const MAX_FILES: usize = 2_000;
@@ -61,7 +61,7 @@ pub(super) fn read(root: &Path) -> Result<BTreeMap<String, String>, PluginError>
             .map_err(|source| PluginError::Read { path: path.into(), source })?;
         room = room
             .checked_sub(bytes.len())
-            .ok_or_else(|| too_large(format!("{} of source", size(MAX_BYTES))))?;
+            .ok_or_else(|| too_large(format!("{} of source", format_size(MAX_BYTES))))?;
         files.insert(
             name.to_owned(),
             encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned(),

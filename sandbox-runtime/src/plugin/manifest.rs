@@ -1,11 +1,10 @@
 //! A plugin's `package.json`.
 
+use sandbox_protocol::{Capability, Grants};
 use serde_json::{Map, Value};
 
-use crate::{Capability, Grants};
-
 #[derive(Default)]
-pub(super) struct Manifest {
+pub(super) struct PluginManifest {
     pub(super) name: String,
     pub(super) main: String,
     /// None without a permissions block; empty when the block is malformed.
@@ -13,7 +12,7 @@ pub(super) struct Manifest {
     pub(super) warnings: Vec<String>,
 }
 
-impl Manifest {
+impl PluginManifest {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let package: Map<String, Value> =
             serde_json::from_str(text).map_err(|error| error.to_string())?;

@@ -2,77 +2,89 @@
 
 use std::sync::{Arc, mpsc};
 
-use super::bus::Bell;
-use super::{PluginEvent, Shared};
-use crate::datum::Datum;
-use crate::host::{Exchange, Role, Signal};
-use crate::protocol::ToWorker;
-use crate::{Error, Limit, Plugin};
+use sandbox_protocol::{Entry, Limit, ToWorker, json};
+use serde_json::Value;
+
+use super::event::PluginEvent;
+use super::host::ResidentHost;
+use super::inbox::EventInbox;
+use super::outbox::{EventOutbox, QueuedEvent};
+use crate::error::Error;
+use crate::plugin::Plugin;
+use crate::pool::{Cancel, Exchange, WorkerSignal};
+use crate::system::WakeSignal;
+
+/// What all versions of a resident plugin have in common.
+pub(super) struct ResidentSetup {
+    pub(super) host: Arc<dyn ResidentHost>,
+    pub(super) config: Value,
+    pub(super) inbox: EventInbox,
+    pub(super) outbox: EventOutbox,
+}
 
 pub(super) struct Session {
-    pub(super) shared: Arc<Shared>,
+    pub(super) setup: Arc<ResidentSetup>,
     pub(super) plugin: Plugin,
     exchange: Exchange,
     /// What the plugin emitted while it was not yet certain to become the active version.
-    held: Option<Held>,
+    held: Option<HeldEvents>,
 }
 
 #[derive(Default)]
-struct Held {
-    events: Vec<(String, String)>,
+struct HeldEvents {
+    names_and_json: Vec<(String, String)>,
     bytes: usize,
 }
 
 impl Session {
-    pub(super) fn activate(shared: &Arc<Shared>, plugin: &Plugin) -> Result<Self, Error> {
-        let sandbox = &shared.sandbox;
-        let scope = Arc::new(sandbox.scope(plugin, Role::Resident));
-        let exchange = Exchange::open(scope, None, sandbox.deadline())?;
+    pub(super) fn activate(
+        setup: &Arc<ResidentSetup>,
+        plugin: &Plugin,
+        cancels: Vec<Cancel>,
+    ) -> Result<Self, Error> {
         let mut session = Self {
-            shared: shared.clone(),
+            setup: setup.clone(),
             plugin: plugin.clone(),
-            exchange,
-            held: Some(Held::default()),
+            exchange: setup.host.start_worker(plugin, cancels)?,
+            held: Some(HeldEvents::default()),
         };
-        match session.enter("activate", vec![sandbox.context_datum(), (&shared.config).into()]) {
-            Ok(()) => Ok(session),
-            Err(error) => Err(session.abort(error)),
+        let (context, config) = (setup.host.context(), (&setup.config).into());
+        if let Err(error) = session.enter(Entry::Activate { context, config }) {
+            return Err(session.abort(error));
         }
+        session.exchange.ignore_cancels();
+        Ok(session)
     }
 
     /// Tells the host that this version is active, after its console lines and before its events.
     pub(super) fn announce(&mut self) -> Result<(), Error> {
-        let (shared, plugin) = (self.shared.clone(), self.plugin.clone());
+        let (setup, plugin) = (self.setup.clone(), self.plugin.clone());
         let (pending, told) = mpsc::channel::<()>();
         self.exchange.run_in_order(0, Limit::Events, move || {
-            (shared.on_event)(PluginEvent::Activated(plugin));
+            setup.outbox.deliver(PluginEvent::Activated(plugin));
             drop(pending);
         })?;
-        let _a_handler_is_stuck = told.recv_timeout(self.shared.sandbox.limits().timeout);
-        self.held
-            .take()
-            .unwrap_or_default()
-            .events
-            .into_iter()
-            .try_for_each(|(name, json)| self.emit(name, json))
+        let _a_handler_is_stuck = told.recv_timeout(self.setup.host.limits().timeout);
+        let held = self.held.take().unwrap_or_default();
+        held.names_and_json.into_iter().try_for_each(|(name, json)| self.emit(name, json))
     }
 
-    /// Delivers an event, or else sleeps until the plugin wakes by itself or the bell rings.
-    pub(super) fn serve(&mut self, bell: &Arc<Bell>) -> Result<(), Error> {
-        if let Some(event) = self.shared.bus.take(bell) {
-            self.enter("event", event)
-        } else if self.exchange.process.wait_beside(&bell.ear) {
+    /// Delivers an event, or else sleeps until the plugin wakes by itself or `wake` is raised.
+    pub(super) fn serve(&mut self, wake: &Arc<WakeSignal>) -> Result<(), Error> {
+        if let Some(delivered) = self.setup.clone().inbox.deliver_next(wake, |it| self.enter(it)) {
+            delivered
+        } else if self.exchange.wait(wake) {
             self.exchange.begin_entry();
             self.follow(false)
         } else {
-            bell.silence();
+            wake.clear();
             Ok(())
         }
     }
 
     pub(super) fn deactivate(mut self) -> Result<(), Error> {
-        match self.enter("deactivate", vec![]) {
-            Ok(()) => self.exchange.finish().map(drop),
+        match self.enter(Entry::Deactivate) {
+            Ok(()) => self.exchange.close(),
             Err(error) => Err(self.abort(error)),
         }
     }
@@ -82,9 +94,9 @@ impl Session {
         error
     }
 
-    fn enter(&mut self, entry: &str, args: Vec<Datum>) -> Result<(), Error> {
+    fn enter(&mut self, entry: Entry) -> Result<(), Error> {
         self.exchange.begin_entry();
-        self.exchange.post(&ToWorker::Enter { entry: entry.into(), args })?;
+        self.exchange.post(&ToWorker::EnterResident(entry))?;
         self.follow(true)
     }
 
@@ -93,13 +105,13 @@ impl Session {
         let mut emitted = 0;
         loop {
             match self.exchange.next()? {
-                Signal::Done(result) => owes_answer = result.map(|_| false)?,
-                Signal::Idle if !owes_answer => return Ok(()),
-                Signal::Idle | Signal::Busy => {}
-                Signal::Emit { .. } if emitted == self.shared.sandbox.limits().events => {
-                    return Err(self.shared.sandbox.limits().exceeded(Limit::Events));
+                WorkerSignal::Done(result) => owes_answer = result.map(|_| false)?,
+                WorkerSignal::Idle if !owes_answer => return Ok(()),
+                WorkerSignal::Idle | WorkerSignal::Busy => {}
+                WorkerSignal::Emit { .. } if emitted == self.setup.host.limits().events => {
+                    return Err(Error::exceeded(Limit::Events, self.setup.host.limits()));
                 }
-                Signal::Emit { name, json } => {
+                WorkerSignal::Emit { name, json } => {
                     emitted += 1;
                     self.emit(name, json)?;
                 }
@@ -108,22 +120,20 @@ impl Session {
     }
 
     fn emit(&mut self, name: String, json: String) -> Result<(), Error> {
-        let (bytes, limits) = (name.len() + json.len(), self.shared.sandbox.limits());
+        let (bytes, limits) = (name.len() + json.len(), self.setup.host.limits());
         if let Some(held) = &mut self.held {
             held.bytes += bytes;
-            held.events.push((name, json));
+            held.names_and_json.push((name, json));
             return if held.bytes > limits.message {
-                Err(limits.exceeded(Limit::Message))
+                Err(Error::exceeded(Limit::Message, limits))
             } else {
                 Ok(())
             };
         }
-        // Parsed twice, since what waits in the queue must be no larger than it is counted.
-        crate::json::parse::<serde_json::Value>(&json).map_err(Error::Protocol)?;
-        let shared = self.shared.clone();
-        self.exchange.run_in_order(bytes, Limit::Events, move || {
-            let payload = crate::json::parse(&json).unwrap_or_default();
-            (shared.on_event)(PluginEvent::Emitted { name, payload });
-        })
+        json::parse::<Value>(&json).map_err(Error::Protocol)?;
+        let number = self.setup.outbox.queue(QueuedEvent::Emitted { name, json });
+        let setup = self.setup.clone();
+        self.exchange
+            .run_in_order(bytes, Limit::Events, move || setup.outbox.deliver_through(number))
     }
 }

@@ -4,10 +4,10 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::PluginEvent;
-use super::bus::Bell;
+use super::event::PluginEvent;
 use super::session::Session;
-use crate::Error;
+use crate::error::Error;
+use crate::system::WakeSignal;
 
 const FIRST_BACK_OFF: Duration = Duration::from_millis(100);
 /// The longest back-off, and the time that a plugin must last for its failures to be forgotten.
@@ -15,7 +15,7 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(30);
 
 /// Dropping it deactivates the plugin, and waits for that.
 pub(super) struct Supervisor {
-    bell: Arc<Bell>,
+    wake: Arc<WakeSignal>,
     /// The thread gets its session through this, and stops when it closes.
     running: Option<mpsc::Sender<Session>>,
     /// Disconnects when the thread is done.
@@ -25,28 +25,28 @@ pub(super) struct Supervisor {
 impl Supervisor {
     /// Calls `swap` once nothing can fail any more, and before the host is told.
     pub(super) fn start(mut session: Session, swap: impl FnOnce()) -> Result<Self, Error> {
-        let bell = Arc::new(Bell::new().map_err(Error::Spawn)?);
+        let wake = Arc::new(WakeSignal::new().map_err(Error::Spawn)?);
         let (running, orders) = mpsc::channel();
-        let (their_bell, thread) =
-            (bell.clone(), thread::Builder::new().name("sandbox-resident".into()));
+        let (their_wake, thread) =
+            (wake.clone(), thread::Builder::new().name("sandbox-resident".into()));
         let (alive, ended) = mpsc::channel();
         let work = move || {
             let _alive = alive;
-            supervise(&orders, &their_bell);
+            supervise(&orders, &their_wake);
         };
         thread.spawn(work).map_err(Error::Spawn)?;
         swap();
         if let Err(error) = session.announce() {
-            (session.shared.on_event)(PluginEvent::Failed { error, retry_in: None });
+            session.setup.outbox.deliver(PluginEvent::Failed { error, retry_in: None });
         }
         let _thread_is_waiting = running.send(session);
-        Ok(Self { bell, running: Some(running), ended })
+        Ok(Self { wake, running: Some(running), ended })
     }
 
     /// Starts the deactivation, and waits only a little: a stuck version must not hold up the next.
     pub(super) fn retire(&mut self) {
         self.running = None;
-        self.bell.ring();
+        self.wake.raise();
         let _still_ending = self.ended.recv_timeout(FIRST_BACK_OFF);
     }
 
@@ -54,8 +54,8 @@ impl Supervisor {
         self.ended.try_recv() == Err(mpsc::TryRecvError::Disconnected)
     }
 
-    pub(super) fn bell(&self) -> Arc<Bell> {
-        self.bell.clone()
+    pub(super) fn wake_signal(&self) -> Arc<WakeSignal> {
+        self.wake.clone()
     }
 }
 
@@ -66,16 +66,16 @@ impl Drop for Supervisor {
     }
 }
 
-fn supervise(orders: &mpsc::Receiver<Session>, bell: &Arc<Bell>) {
+fn supervise(orders: &mpsc::Receiver<Session>, wake: &Arc<WakeSignal>) {
     let Ok(first) = orders.recv() else { return };
-    let (shared, plugin) = (first.shared.clone(), first.plugin.clone());
+    let (setup, plugin) = (first.setup.clone(), first.plugin.clone());
     let runs_on = |wait| matches!(orders.recv_timeout(wait), Err(mpsc::RecvTimeoutError::Timeout));
     let (mut session, mut back_off) = (Ok(first), FIRST_BACK_OFF);
     loop {
         let began = Instant::now();
         let served = session.and_then(|mut session| {
             while runs_on(Duration::ZERO) {
-                if let Err(error) = session.serve(bell) {
+                if let Err(error) = session.serve(wake) {
                     return Err(session.abort(error));
                 }
             }
@@ -89,13 +89,13 @@ fn supervise(orders: &mpsc::Receiver<Session>, bell: &Arc<Bell>) {
             Err(error) => (Err(error), Some(back_off)),
         };
         if let Err(error) = ended {
-            (shared.on_event)(PluginEvent::Failed { error, retry_in });
+            setup.outbox.deliver(PluginEvent::Failed { error, retry_in });
         }
         if !retry_in.is_some_and(runs_on) {
-            return (shared.on_event)(PluginEvent::Deactivated);
+            return setup.outbox.deliver(PluginEvent::Deactivated);
         }
         back_off = LONGEST_BACK_OFF.min(2 * back_off);
-        session = Session::activate(&shared, &plugin)
+        session = Session::activate(&setup, &plugin, Vec::new())
             .and_then(|mut session| session.announce().map(|()| session));
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::TemplateError;
+use crate::error::TemplateError;
 
 /// A plugin can render a template, and each argument may copy a large variable.
 const MAX_ITEMS: usize = 256;

@@ -15,7 +15,7 @@ fn write_lock(project: &std::path::Path, sha256: &str) {
 }
 
 #[test]
-fn opening_one_library_still_notices_damage_anywhere() {
+fn opening_one_library_checks_the_index_and_that_library_alone() {
     let (project, good) = (tempfile::tempdir().unwrap(), encoded());
     let open = |bytes: &[u8]| {
         std::fs::write(project.path().join("vendored/dist/registry.bin"), bytes).unwrap();
@@ -26,10 +26,17 @@ fn opening_one_library_still_notices_damage_anywhere() {
     };
     write_lock(project.path(), &digest(&good));
     assert_eq!(open(&good).unwrap().libraries(), [library("b", "return 2")]);
+    let [a, b] = [("a", "return 1"), ("b", "return 2")].map(|(name, body)| library(name, body));
+    let end_of_a = good.len() - b.bytecode.len();
     for at in 0..good.len() {
         let mut altered = good.clone();
         altered[at] ^= 0x81;
-        assert!(open(&altered).is_err() && open(&good[..at]).is_err(), "{at}");
+        if (end_of_a - a.bytecode.len()..end_of_a).contains(&at) {
+            assert_eq!(open(&altered).unwrap().libraries(), std::slice::from_ref(&b), "{at}");
+        } else {
+            assert!(open(&altered).is_err(), "{at}");
+        }
+        assert!(open(&good[..at]).is_err(), "{at}");
     }
     write_lock(project.path(), &digest(b"another file"));
     assert!(matches!(open(&good), Err(RegistryError::Digest { .. })));
@@ -87,7 +94,7 @@ fn a_syntax_error_names_the_bundle_and_line() {
 
 #[test]
 fn the_engine_name_follows_the_pins() {
-    let manifest = include_str!("../../Cargo.toml");
+    let manifest = include_str!("../../worker/Cargo.toml");
     let bindings = ENGINE.split('+').find_map(|part| part.strip_prefix("rquickjs-")).unwrap();
     let pins: Vec<_> = manifest.lines().filter(|line| line.starts_with("rquickjs")).collect();
     assert!(

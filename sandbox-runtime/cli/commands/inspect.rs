@@ -1,0 +1,94 @@
+//! `sandbox inspect`
+
+use std::path::PathBuf;
+
+use sandbox_runtime::{Exports, Grants};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::failure::FailedCommand;
+use crate::{host, output};
+
+/// Show a plugin's permissions and exports; its top level runs, with no access to the host
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The folder with the plugin's package.json
+    plugin_dir: PathBuf,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t)]
+    format: InspectionFormat,
+    #[command(flatten)]
+    flags: host::SandboxFlags,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  sandbox inspect examples/plugins/demo
+  sandbox inspect examples/plugins/demo --ceiling baseline,module:uuid --format json";
+
+#[derive(Clone, Default, clap::ValueEnum)]
+enum InspectionFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Inspection<'a> {
+    name: &'a str,
+    id: &'a str,
+    granted: Grants,
+    /// Requested, but above the ceiling or for first-party plugins only.
+    withheld: Grants,
+    #[serde(flatten)]
+    exports: Exports,
+}
+
+pub fn run(args: Args) -> Result<(), FailedCommand> {
+    let (sandbox, plugin) = host::start_one(&args.flags, &args.plugin_dir)?;
+    let (requested, granted) = (plugin.requested(), sandbox.grants(&plugin));
+    let withheld = Grants {
+        modules: &requested.modules - &granted.modules,
+        capabilities: &requested.capabilities - &granted.capabilities,
+    };
+    let exports = sandbox.discover(&plugin)?;
+    let report = Inspection { name: plugin.name(), id: plugin.id(), granted, withheld, exports };
+    match args.format {
+        InspectionFormat::Text => output::result(&report.text()),
+        InspectionFormat::Json => output::json(&json!(report)),
+    }
+}
+
+impl Inspection<'_> {
+    fn text(&self) -> String {
+        let Self { name, id, granted, withheld, exports } = self;
+        let modules = |grants: &Grants| Vec::from_iter(grants.modules.iter().cloned());
+        let capabilities =
+            |grants: &Grants| Vec::from_iter(grants.capabilities.iter().map(ToString::to_string));
+        let mut rows = vec![
+            ("name", name.to_string()),
+            ("folder", id.to_string()),
+            ("modules", modules(granted).join(", ")),
+            ("capabilities", capabilities(granted).join(", ")),
+            ("withheld", [modules(withheld), capabilities(withheld)].concat().join(", ")),
+        ];
+        rows.extend(exports.tags.iter().map(|tag| match &tag.description {
+            Some(description) => ("tag", format!("{}: {description}", tag.name)),
+            None => ("tag", tag.name.clone()),
+        }));
+        let (request, response) = (exports.request_hooks, exports.response_hooks);
+        if request + response > 0 {
+            rows.push(("hooks", format!("{request} request, {response} response")));
+        }
+        rows.extend(exports.actions.iter().map(|action| {
+            ("action", format!("{}: {}", super::action::name_of(action.kind), action.label))
+        }));
+        if exports.resident {
+            rows.push(("resident", "exports activate".into()));
+        }
+        (rows.iter().filter(|(_, text)| !text.is_empty()))
+            .map(|(heading, text)| format!("{heading:<14}{}\n", output::one_line(text)))
+            .collect()
+    }
+}

@@ -1,0 +1,12 @@
+//! The host that this program is to plugins: a sandbox, set up from the command line.
+
+mod cookies;
+mod flags;
+mod models;
+mod network;
+mod registry;
+mod setup;
+mod terminal;
+
+pub use self::flags::SandboxFlags;
+pub use self::setup::{load, start, start_for_folder, start_one, warn_about};

@@ -1,0 +1,176 @@
+//! `context.network`: HTTP to the hosts of `--allow-net`, with no proxy, cookie jar or credential
+//! of the user's.
+
+mod allowed;
+mod outgoing;
+
+use std::io::Read;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use sandbox_runtime::calls::{HttpAnswer, SendRequest, SendRequestWithoutSideEffects};
+use sandbox_runtime::{Builder, HostCall, HostError};
+use serde_json::{Value, json};
+use ureq::Agent;
+use ureq::http::{Request, Response, header};
+use ureq::tls::RootCerts;
+use vendored_command_line::tls;
+
+pub use self::allowed::AllowedHost;
+use self::outgoing::OutgoingRequest;
+use super::models::Models;
+
+const MAX_BODY_MIB: u64 = 16;
+const MAX_REDIRECTS: usize = 20;
+/// More requests wait their turn, which bounds the threads and the bodies being read.
+const AT_ONCE: usize = 32;
+
+struct Network {
+    allowed: Vec<AllowedHost>,
+    timeout: Duration,
+    models: Arc<Models>,
+    agent: OnceLock<Agent>,
+    /// Holds one item for each request under way.
+    permits: (async_channel::Sender<()>, async_channel::Receiver<()>),
+}
+
+struct FinalResponse {
+    url: String,
+    response: Response<Vec<u8>>,
+    elapsed: Duration,
+}
+
+pub fn answer_calls(
+    builder: Builder,
+    allowed: &[AllowedHost],
+    timeout: Duration,
+    models: Arc<Models>,
+) -> Builder {
+    let (agent, permits) = (OnceLock::new(), async_channel::bounded(AT_ONCE));
+    let network = Arc::new(Network { allowed: allowed.into(), timeout, models, agent, permits });
+    let other = network.clone();
+    builder
+        .answer(move |args: SendRequest, call| network.clone().send_request(args.request, call))
+        .answer(move |args: SendRequestWithoutSideEffects, _| other.clone().fetch(args.options))
+}
+
+impl Network {
+    /// Gives a response model, whose body `getBodyBuffer` finds.
+    async fn send_request(
+        self: Arc<Self>,
+        request: Value,
+        call: HostCall,
+    ) -> Result<Value, HostError> {
+        let FinalResponse { url, response, elapsed } = self.clone().send(&request).await?;
+        let content_type = response.headers().get(header::CONTENT_TYPE);
+        let mut model = json!({
+            "parentId": request["_id"],
+            "url": url,
+            "statusCode": response.status().as_u16(),
+            "statusMessage": response.status().canonical_reason().unwrap_or_default(),
+            "headers": headers_of(&response),
+            "contentType": content_type.and_then(|kind| kind.to_str().ok()).unwrap_or_default(),
+            "bytesRead": response.body().len(),
+            "elapsedTime": elapsed.as_secs_f64() * 1000.0,
+        });
+        model["_id"] = self.models.keep(call.plugin(), response.into_body()).into();
+        Ok(model)
+    }
+
+    /// Takes `{ request }` as Insomnia does, or the request itself.
+    async fn fetch(self: Arc<Self>, options: Value) -> Result<HttpAnswer, HostError> {
+        let FinalResponse { response, .. } =
+            self.send(options.get("request").unwrap_or(&options)).await?;
+        Ok(HttpAnswer {
+            status: response.status().as_u16(),
+            status_text: response.status().canonical_reason().unwrap_or_default().into(),
+            headers: headers_of(&response),
+            body: String::from_utf8_lossy(response.body()).into(),
+            ..HttpAnswer::default()
+        })
+    }
+
+    async fn send(self: Arc<Self>, request: &Value) -> Result<FinalResponse, HostError> {
+        let request = OutgoingRequest::parse(request)?;
+        self.permits.0.send(()).await?;
+        let permit = RequestPermit(self);
+        blocking::unblock(move || permit.0.follow(request)).await
+    }
+
+    fn follow(&self, mut request: OutgoingRequest) -> Result<FinalResponse, HostError> {
+        let began = Instant::now();
+        for _ in 0..=MAX_REDIRECTS {
+            let (head, body) = self.send_once(&request)?.into_parts();
+            let status = head.status.as_u16();
+            let is_redirect = request.follows_redirects && matches!(status, 301..=303 | 307 | 308);
+            if let Some(location) = head.headers.get(header::LOCATION).filter(|_| is_redirect) {
+                request.redirect(status, &String::from_utf8_lossy(location.as_bytes()))?;
+                continue;
+            }
+            // Counted after decompression.
+            let mut bytes = Vec::new();
+            let length =
+                body.into_reader().take((MAX_BODY_MIB << 20) + 1).read_to_end(&mut bytes)?;
+            if length as u64 > MAX_BODY_MIB << 20 {
+                return Err(format!("Response too large: the limit is {MAX_BODY_MIB} MiB").into());
+            }
+            let response = Response::from_parts(head, bytes);
+            return Ok(FinalResponse {
+                url: request.url.into(),
+                response,
+                elapsed: began.elapsed(),
+            });
+        }
+        Err(format!("Too many redirects: the limit is {MAX_REDIRECTS}").into())
+    }
+
+    /// The one place that connects, so every step of a redirect is checked.
+    fn send_once(&self, request: &OutgoingRequest) -> Result<Response<ureq::Body>, HostError> {
+        let OutgoingRequest { method, url, headers, body, .. } = request;
+        let (Some(host), Some(port), "http" | "https") =
+            (url.host(), url.port_or_known_default(), url.scheme())
+        else {
+            return Err(format!("Only http and https are allowed, not '{}'", url.scheme()).into());
+        };
+        if !self.allowed.iter().any(|allowed| allowed.covers(url)) {
+            let refusal = format!("Host '{host}:{port}' is not allowed — pass --allow-net {host}");
+            return Err(refusal.into());
+        }
+        let mut head = Request::builder().method(method).uri(url.as_str()).body(())?;
+        *head.headers_mut() = headers.clone();
+        let agent = self.agent.get_or_init(|| agent(self.timeout));
+        let sent = if body.is_empty() && method.is_safe() {
+            agent.run(head)
+        } else {
+            agent.run(head.map(|()| body))
+        };
+        sent.map_err(|cause| format!("The request to {host}:{port} failed: {cause}").into())
+    }
+}
+
+/// Lets the next request start when it is dropped, which a cancelled one is too.
+struct RequestPermit(Arc<Network>);
+
+impl Drop for RequestPermit {
+    fn drop(&mut self) {
+        let _holds_this_permit = self.0.permits.1.try_recv();
+    }
+}
+
+fn agent(timeout: Duration) -> Agent {
+    let config = Agent::config_builder()
+        .proxy(None)
+        .max_redirects(0)
+        .http_status_as_error(false)
+        .allow_non_standard_methods(true)
+        // Only frees the thread: the plugin's own deadline, which comes first, reports the timeout.
+        .timeout_global(Some(timeout.saturating_add(Duration::from_secs(1))))
+        .user_agent(concat!("cargo-vendored-sandbox/", env!("CARGO_PKG_VERSION")))
+        .tls_config(tls::config(RootCerts::PlatformVerifier));
+    config.build().into()
+}
+
+fn headers_of(response: &Response<Vec<u8>>) -> Vec<Value> {
+    let pair = |(name, value): (&header::HeaderName, &header::HeaderValue)| json!({ "name": name.as_str(), "value": String::from_utf8_lossy(value.as_bytes()) });
+    response.headers().iter().map(pair).collect()
+}

@@ -1,0 +1,93 @@
+//! Loading plugins, and building the sandbox that the flags ask for.
+
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+use sandbox_runtime::{Builder, Context, Plugin, Sandbox};
+
+use super::flags::SandboxFlags;
+use super::models::{self, ContextFile};
+use super::{network, registry, terminal};
+use crate::failure::FailedCommand;
+use crate::{input, output};
+
+/// Loads one plugin, and a sandbox for it.
+pub fn start_one(
+    flags: &SandboxFlags,
+    folder: &Path,
+) -> Result<(ManuallyDrop<Sandbox>, Plugin), FailedCommand> {
+    let plugin = load(flags, folder)?;
+    Ok((start(flags, std::slice::from_ref(&plugin))?, plugin))
+}
+
+/// A sandbox for these plugins. It is never dropped, since that waits for its workers, which
+/// end by themselves when this process does.
+pub fn start(
+    flags: &SandboxFlags,
+    plugins: &[Plugin],
+) -> Result<ManuallyDrop<Sandbox>, FailedCommand> {
+    let registry = registry::needed_by(plugins, flags.ceiling.as_ref())?;
+    let sandbox = build(flags, Sandbox::builder().registry(registry).on_message(output::message))?;
+    Ok(ManuallyDrop::new(sandbox.with_plugins(plugins.iter().cloned())))
+}
+
+/// A sandbox for whichever plugins come to be in `folder`.
+pub fn start_for_folder(
+    flags: &SandboxFlags,
+    builder: Builder,
+    folder: &Path,
+) -> Result<Sandbox, FailedCommand> {
+    if flags.first_party {
+        return Err(FailedCommand::unusable("--first-party cannot vouch for a whole folder")
+            .hint("use it with a command that names the plugin"));
+    }
+    build(flags, builder.registry(registry::for_folder(folder, flags.ceiling.as_ref())?))
+}
+
+/// Loads a plugin, and reports what is wrong with its permissions block.
+pub fn load(flags: &SandboxFlags, folder: &Path) -> Result<Plugin, FailedCommand> {
+    let plugin = Plugin::load(folder)?;
+    warn_about(&plugin);
+    Ok(if flags.first_party { plugin.first_party() } else { plugin })
+}
+
+/// Adds the limits, handlers and context that the flags ask for.
+fn build(flags: &SandboxFlags, builder: Builder) -> Result<Sandbox, FailedCommand> {
+    let folder_error = |flag| {
+        move |error| {
+            FailedCommand::unusable(format!("cannot open the folder {error}"))
+                .hint(format!("give {flag} a folder that exists"))
+        }
+    };
+    let mut builder = (builder.limits(flags.limits()).app_version(env!("CARGO_PKG_VERSION")))
+        .allow_read(&flags.allow_read)
+        .map_err(folder_error("--allow-read"))?
+        .allow_write(&flags.allow_write)
+        .map_err(folder_error("--allow-write"))?;
+    if let Some(ceiling) = &flags.ceiling {
+        builder = builder.ceiling(ceiling.clone());
+    }
+    if let Some(folder) = flags.storage.clone().or_else(default_storage) {
+        builder = builder.storage(folder);
+    }
+    let ContextFile { variables, meta, render_purpose: purpose, models } = match &flags.context {
+        Some(file) => input::json(Some(file), models::EXAMPLE)?,
+        None => ContextFile::default(),
+    };
+    let models = Arc::new(models);
+    builder = models::answer_calls(terminal::answer_calls(builder), &models);
+    builder = network::answer_calls(builder, &flags.allow_net, flags.limits().timeout, models);
+    Ok(builder.build().with_context(Context { variables, meta, purpose, ..Context::default() }))
+}
+
+pub fn warn_about(plugin: &Plugin) {
+    for warning in plugin.warnings() {
+        output::warning(&format!("{}/package.json: {warning}", plugin.id()));
+    }
+}
+
+fn default_storage() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.data_dir().join("cargo-vendored/plugin-storage"))
+}

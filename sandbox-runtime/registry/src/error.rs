@@ -1,0 +1,40 @@
+//! Why a registry was refused.
+
+use std::path::PathBuf;
+
+use crate::engine::ENGINE;
+
+/// Why a registry was refused. Each text ends with the cure.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum RegistryError {
+    #[error("cannot read {}: {source}; {REBUILD}", path.display())]
+    Read { path: PathBuf, source: std::io::Error },
+    #[error("cannot take the registry's digest from {}: {cause}; run `cargo vendored regen`", path.display())]
+    Lock { path: PathBuf, cause: String },
+    #[error("registry.bin is truncated or damaged; {REBUILD}")]
+    Damaged,
+    #[error(
+        "registry.bin is stale or was altered: its digest is {found}, not {expected}; {REBUILD}"
+    )]
+    Digest { expected: String, found: String },
+    #[error(
+        "registry.bin was compiled for the engine {found:?}, but this runtime has {ENGINE:?}; install \
+         cargo-vendored {} and run `cargo vendored regen --update-engine`, or else change the \
+         vendored-sandbox-runtime dependency to the version of the cargo-vendored that built it",
+        env!("CARGO_PKG_VERSION")
+    )]
+    Engine { found: String },
+}
+
+const REBUILD: &str =
+    "run `cargo vendored regen --locked` (or `cargo xtask vendored regen --locked`) to rebuild it";
+
+pub(crate) fn compare_digests(expected: &str, found: String) -> Result<(), RegistryError> {
+    if found.eq_ignore_ascii_case(expected) {
+        Ok(())
+    } else {
+        Err(RegistryError::Digest { expected: expected.into(), found })
+    }
+}

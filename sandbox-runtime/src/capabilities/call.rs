@@ -1,0 +1,59 @@
+//! One host call, as a handler gets it.
+
+use std::sync::Arc;
+
+use sandbox_protocol::calls::Bytes;
+use sandbox_protocol::{Data, Limits, Method};
+use serde::de::DeserializeOwned;
+
+use crate::error::Error;
+use crate::plugin::Plugin;
+use crate::pool::{Assignment, DeadlineClock};
+
+/// A handler's failure. The plugin sees its text, so keep secrets out of it.
+pub type HostError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Expands a template on behalf of the calling plugin.
+pub(crate) type NestedRender = Box<dyn Fn(&str) -> Result<String, Error> + Send + Sync>;
+
+/// One call from a plugin, whose capability has been checked. Its arguments have not.
+///
+/// Where a plugin passes a whole model (`getAncestors`, `getBodyBuffer`, `cloudCredential.update`),
+/// the first argument is only that model's id.
+pub struct HostCall {
+    /// The arguments, in the plugin's order. Half a surrogate pair arrives as U+FFFD.
+    pub args: Vec<Data>,
+    /// The JSON of each string argument that has half a surrogate pair, with its index.
+    pub(super) ill_formed_texts: Vec<(usize, String)>,
+    pub(super) method: Method,
+    pub(super) assignment: Arc<Assignment>,
+    pub(super) clock: Arc<DeadlineClock>,
+    pub(super) render: NestedRender,
+}
+
+impl HostCall {
+    /// The plugin that called, with the identity that the host gave it.
+    pub fn plugin(&self) -> &Plugin {
+        &self.assignment.plugin
+    }
+
+    /// Reads an argument as a `T`. Ask for an `Option` where it may be left out.
+    pub fn arg<T: DeserializeOwned>(&self, index: usize) -> Result<T, HostError> {
+        Ok(self.method.argument(&self.args, index)?)
+    }
+
+    /// Reads an argument that is bytes, or text as UTF-8.
+    pub fn bytes(&self, index: usize) -> Result<Vec<u8>, HostError> {
+        self.arg(index).map(Bytes::into_vec)
+    }
+
+    /// Stops the call's clock until the returned value is dropped.
+    #[must_use = "the clock runs again when this is dropped"]
+    pub fn waiting_for_person(&self) -> impl Send + use<> {
+        self.clock.pause()
+    }
+
+    pub(super) fn limits(&self) -> &Limits {
+        self.assignment.limits()
+    }
+}

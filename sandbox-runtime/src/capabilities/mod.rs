@@ -1,0 +1,15 @@
+//! Answering a plugin's calls to the host, behind the host's own check of its grants.
+//!
+//! The calls themselves are listed in the protocol crate's `host_calls.rs`.
+
+mod call;
+mod encoding;
+pub(crate) mod files;
+mod handlers;
+pub(crate) mod storage;
+#[cfg(test)]
+mod tests;
+pub(crate) mod util;
+
+pub use self::call::{HostCall, HostError};
+pub(crate) use self::handlers::Handlers;

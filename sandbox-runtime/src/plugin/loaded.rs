@@ -1,0 +1,166 @@
+//! A loaded plugin.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::sync::{Arc, Weak};
+
+use sandbox_protocol::Grants;
+use sandbox_protocol::paths::{find_file, join};
+
+use super::error::PluginError;
+use super::files;
+use super::manifest::PluginManifest;
+
+/// One version of a plugin. It never changes, and is cheap to clone.
+///
+/// Load a plugin once and keep it: workers are warm for a `Plugin` and its clones.
+#[derive(Clone)]
+pub struct Plugin {
+    id: Arc<str>,
+    first_party: bool,
+    contents: Arc<PluginContents>,
+}
+
+struct PluginContents {
+    manifest: PluginManifest,
+    main: String,
+    files: BTreeMap<String, String>,
+}
+
+impl Plugin {
+    /// Reads a plugin's folder. Its identity is the folder's real path.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, PluginError> {
+        let given = folder.as_ref();
+        let folder = given
+            .canonicalize()
+            .map_err(|source| PluginError::Read { path: given.into(), source })?;
+        let path = folder.join("package.json");
+        if !path.is_file() {
+            return Err(PluginError::NoManifest { folder });
+        }
+        let files = files::read(&folder)?;
+        let text = files
+            .get("package.json")
+            .ok_or_else(|| PluginError::NoManifest { folder: folder.clone() })?;
+        let manifest =
+            PluginManifest::parse(text).map_err(|cause| PluginError::Manifest { path, cause })?;
+        let Some(main) = join("", &manifest.main).and_then(|path| find_file(&files, &path)) else {
+            return Err(PluginError::NoMain { folder, main: manifest.main });
+        };
+        // Escaped, since two folders whose names are not UTF-8 must not share a store.
+        let id = folder.to_str().map_or_else(|| format!("{folder:?}"), str::to_owned);
+        Ok(Self::new(&id, manifest, main, files))
+    }
+
+    /// One script that the host wrote or trusts, such as a regression suite.
+    pub(crate) fn script(file: &str, source: &str, grants: Grants) -> Self {
+        let files = [(file.to_owned(), source.trim_start_matches('\u{feff}').to_owned())].into();
+        Self::new(
+            file,
+            PluginManifest { declared: Some(grants), ..PluginManifest::default() },
+            file.into(),
+            files,
+        )
+    }
+
+    fn new(
+        id: &str,
+        manifest: PluginManifest,
+        main: String,
+        files: BTreeMap<String, String>,
+    ) -> Self {
+        let contents = Arc::new(PluginContents { manifest, main, files });
+        Self { id: id.into(), first_party: false, contents }
+    }
+
+    /// Gives the plugin another identity, which names its store. Never take it from the plugin.
+    #[must_use]
+    pub fn with_id(self, id: &str) -> Self {
+        Self { id: id.into(), ..self }
+    }
+
+    /// Marks the plugin as the host's own, which lets it declare `credentials`.
+    #[must_use]
+    pub fn first_party(self) -> Self {
+        Self { first_party: true, ..self }
+    }
+
+    /// The identity that the host gave it.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The name that the plugin gives itself, for display only.
+    pub fn name(&self) -> &str {
+        &self.contents.manifest.name
+    }
+
+    /// What is wrong with its permissions block.
+    pub fn warnings(&self) -> &[String] {
+        &self.contents.manifest.warnings
+    }
+
+    /// The baseline and what its manifest adds. [`Sandbox::grants`](crate::Sandbox::grants) says
+    /// what it gets.
+    pub fn requested(&self) -> Grants {
+        let mut grants = Grants::baseline();
+        if let Some(declared) = &self.contents.manifest.declared {
+            grants.modules.extend(declared.modules.iter().cloned());
+            grants.capabilities.extend(&declared.capabilities);
+        }
+        grants
+    }
+
+    pub(crate) fn main(&self) -> &str {
+        &self.contents.main
+    }
+
+    pub(crate) fn files(&self) -> &BTreeMap<String, String> {
+        &self.contents.files
+    }
+
+    pub(crate) fn version(&self) -> PluginVersion {
+        PluginVersion(Arc::downgrade(&self.contents))
+    }
+
+    pub(crate) fn is_first_party(&self) -> bool {
+        self.first_party
+    }
+
+    pub(crate) fn declares_permissions(&self) -> bool {
+        self.contents.manifest.declared.is_some()
+    }
+}
+
+impl std::fmt::Debug for Plugin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Plugin")
+            .field("id", &self.id)
+            .field("name", &self.name())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Equal for a plugin and its clones. It does not keep them alive.
+pub(crate) struct PluginVersion(Weak<PluginContents>);
+
+impl PluginVersion {
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
+
+impl PartialEq for PluginVersion {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+impl Eq for PluginVersion {}
+
+impl Hash for PluginVersion {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.as_ptr().hash(hasher);
+    }
+}

@@ -1,0 +1,185 @@
+//! Keeps workers warm between calls, bounds their number, and ends the idle ones.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use sandbox_protocol::{Datum, Entry, Grants, ToWorker};
+
+use super::assignment::Assignment;
+use super::deadline::{Deadline, TICK};
+use super::exchange::{Answerer, Exchange, WorkerSignal};
+use super::process::WorkerProcess;
+use crate::error::Error;
+use crate::plugin::PluginVersion;
+use crate::sync::{ProcessBound, lock};
+
+pub(crate) struct Pool {
+    capacity: usize,
+    idle_timeout: Duration,
+    /// A child of `fork` must not talk to its parent's workers, so it starts with none.
+    occupancy: Mutex<ProcessBound<Occupancy>>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Occupancy {
+    /// The longest idle first.
+    idle: Vec<IdleWorker>,
+    busy: usize,
+    /// Callers are served in order, so that a busy plugin cannot starve a quiet one.
+    queue: VecDeque<thread::ThreadId>,
+    has_idle_timer: bool,
+}
+
+struct IdleWorker {
+    process: WorkerProcess,
+    version: PluginVersion,
+    id: String,
+    grants: Grants,
+    since: Instant,
+}
+
+impl IdleWorker {
+    fn serves(&self, Assignment { plugin, grants, .. }: &Assignment) -> bool {
+        self.version == plugin.version() && self.id == plugin.id() && self.grants == *grants
+    }
+}
+
+impl Pool {
+    pub(crate) fn new(capacity: usize, idle_timeout: Duration) -> Arc<Self> {
+        Arc::new(Self {
+            capacity: capacity.max(1),
+            idle_timeout,
+            occupancy: Mutex::default(),
+            changed: Condvar::new(),
+        })
+    }
+
+    /// Waits for the right to run one call.
+    ///
+    /// A nested render does not wait: its parent holds a lease, so waiting could deadlock. A call
+    /// has one nested render at a time, and their depth is limited, which keeps the bound.
+    pub(crate) fn lease(
+        self: &Arc<Self>,
+        assignment: Arc<Assignment>,
+        deadline: &Deadline,
+        is_nested: bool,
+    ) -> Result<WorkerLease<'_>, Error> {
+        deadline.check()?;
+        let mut guard = lock(&self.occupancy);
+        let mut occupancy = guard.get_or_reset();
+        if !is_nested && (occupancy.busy >= self.capacity || !occupancy.queue.is_empty()) {
+            let me = thread::current().id();
+            occupancy.queue.push_back(me);
+            let mut waited = Ok(());
+            while waited.is_ok()
+                && (occupancy.busy >= self.capacity || occupancy.queue.front() != Some(&me))
+            {
+                let woken = self.changed.wait_timeout(guard, TICK);
+                guard = woken.unwrap_or_else(PoisonError::into_inner).0;
+                occupancy = guard.get_or_reset();
+                waited = deadline.check();
+            }
+            occupancy.queue.retain(|&waiter| waiter != me);
+            self.changed.notify_all();
+            waited?;
+        }
+        occupancy.busy += 1;
+        let idle = &mut occupancy.idle;
+        let warm = idle.iter().rposition(|worker| worker.serves(&assignment));
+        let warm = warm.map(|at| idle.remove(at).process);
+        let mut ended: Vec<_> = idle.extract_if(.., |worker| !worker.version.is_loaded()).collect();
+        if occupancy.busy + idle.len() > self.capacity && !idle.is_empty() {
+            ended.push(idle.remove(0));
+        }
+        // Ending a worker waits for it, which must not hold up other callers.
+        drop(guard);
+        drop(ended);
+        Ok(WorkerLease { pool: self, assignment, process: warm.filter(WorkerProcess::is_quiet) })
+    }
+
+    /// Ends a lease, and keeps its worker if there is room.
+    fn take_back(self: &Arc<Self>, process: Option<WorkerProcess>, assignment: &Assignment) {
+        let mut guard = lock(&self.occupancy);
+        let occupancy = guard.get_or_reset();
+        let has_room = occupancy.busy + occupancy.idle.len() <= self.capacity;
+        occupancy.busy = occupancy.busy.saturating_sub(1);
+        if !occupancy.queue.is_empty() {
+            self.changed.notify_all();
+        }
+        let Some(process) = process else { return };
+        if !has_room {
+            drop(guard);
+            return drop(process);
+        }
+        occupancy.idle.push(IdleWorker {
+            process,
+            version: assignment.plugin.version(),
+            id: assignment.plugin.id().to_owned(),
+            grants: assignment.grants.clone(),
+            since: Instant::now(),
+        });
+        if !occupancy.has_idle_timer {
+            let pool = Arc::downgrade(self);
+            let thread = thread::Builder::new().name("sandbox-idle-timer".into());
+            occupancy.has_idle_timer = thread.spawn(move || Self::end_idle_workers(&pool)).is_ok();
+        }
+    }
+
+    fn end_idle_workers(pool: &Weak<Self>) {
+        while let Some(pool) = pool.upgrade() {
+            let time_left =
+                |worker: &IdleWorker| pool.idle_timeout.saturating_sub(worker.since.elapsed());
+            let mut guard = lock(&pool.occupancy);
+            let occupancy = guard.get_or_reset();
+            let expired: Vec<_> =
+                occupancy.idle.extract_if(.., |worker| time_left(worker).is_zero()).collect();
+            let next = occupancy.idle.first().map(time_left);
+            occupancy.has_idle_timer = next.is_some();
+            drop(guard);
+            drop((expired, pool));
+            let Some(next) = next else { return };
+            // The sleep is short, so that the thread does not outlive its sandbox by long.
+            thread::sleep(next.min(Duration::from_secs(1)));
+        }
+    }
+}
+
+/// The right to run one call, with a warm worker if there was one.
+pub(crate) struct WorkerLease<'a> {
+    pool: &'a Arc<Pool>,
+    assignment: Arc<Assignment>,
+    process: Option<WorkerProcess>,
+}
+
+impl WorkerLease<'_> {
+    /// Runs one entry in a fresh state. The worker is kept only if the call ends in good order.
+    pub(crate) fn call(
+        mut self,
+        entry: Entry,
+        answerer: Answerer,
+        deadline: Deadline,
+    ) -> Result<Datum, Error> {
+        let start = || WorkerProcess::start(&self.assignment, &deadline);
+        let process = self.process.take().map_or_else(start, Ok)?;
+        let mut exchange = Exchange::new(process, self.assignment.clone(), answerer, deadline);
+        let error = match exchange.send(&ToWorker::Call(entry)).and_then(|()| exchange.next()) {
+            Ok(WorkerSignal::Done(result)) => {
+                self.process = Some(exchange.finish()?);
+                return result;
+            }
+            Ok(_) => Error::protocol("a resident plugin's message during a call"),
+            Err(error) => error,
+        };
+        exchange.abort();
+        Err(error)
+    }
+}
+
+impl Drop for WorkerLease<'_> {
+    fn drop(&mut self) {
+        self.pool.take_back(self.process.take(), &self.assignment);
+    }
+}

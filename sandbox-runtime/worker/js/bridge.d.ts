@@ -1,0 +1,64 @@
+/** The privileged half of the worker, in `src/bridge/`. Never hand it to a plugin. */
+
+/** A value on its way to the host: `Datum` in Rust. */
+export type Datum = 'undefined' | { text: string } | { bytes: Uint8Array } | { json: string };
+
+export type Level = 'log' | 'info' | 'warn' | 'error' | 'debug';
+
+export interface Settings {
+  /** The id of the plugin's main file. */
+  main: string;
+  /** The paths under `context` of the granted host calls. */
+  methods: string[];
+  /** The methods to report when the plugin reaches for them. */
+  withheld: { path: string; capability: string }[];
+  eval: boolean;
+  /** Whether the plugin can reach a library that may not generate code. */
+  hasStaticLibrary: boolean;
+  dynamicBundles: string[];
+  timerLimit: number;
+  platform: string;
+  arch: string;
+  appVersion: string;
+}
+
+export const settings: Settings;
+
+/** The id of the module that `parent` gets for `specifier`. Throws when it gets none. */
+export function resolve(input: { specifier: string; parent: string }): string;
+/** A module's wrapper function, or the text of a JSON file. */
+export function compile(id: string): ((...args: unknown[]) => unknown) | string;
+/** Throws unless the calling file may generate code. */
+export function checkCodeGeneration(): void;
+
+/** A count of the things that must not be frozen into the heap image. */
+export function effects(): number;
+export function noteEffect(): void;
+/** Asks for a module to be loaded into the heap image. */
+export function preload(id: string): void;
+
+export function random(): number;
+export function now(): number;
+/** Milliseconds since the call began. */
+export function elapsed(): number;
+/** When the next timer is due, on the clock of `elapsed`. */
+export function wakeAt(milliseconds: number): void;
+export function tooManyTimers(): never;
+
+/** Returns the id that the reply will have. */
+export function callHost(input: { path: string; args: Datum[] }): number;
+/** Tells the host that the plugin reached for a capability that it lacks. */
+export function reportMissing(capability: string): void;
+export function log(input: { level: Level; text: string }): void;
+export function emit(input: { name: string; json: string }): void;
+
+// Each of these ends the entry.
+export function finish(result: Datum): void;
+export function fail(error: {
+  name?: string;
+  message: string;
+  stack?: string;
+  code?: string;
+  moduleName?: string;
+}): void;
+export function notFound(message: string): void;

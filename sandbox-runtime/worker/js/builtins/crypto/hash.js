@@ -1,0 +1,145 @@
+'use strict';
+
+const native = require('../../native');
+const { findCodec } = require('../buffer/codecs');
+const { bytesOf } = require('../internal/bytes');
+const { checkInteger, checkType, coded, invalidType, invalidValue } = require('../internal/errors');
+const { output, toBytes, updateBytes } = require('./data');
+const { BLOCK_BYTES, Digest, findHash } = require('./digest');
+
+/** @typedef {InstanceType<typeof Digest>} Running */
+
+const MAX_INT32 = 2 ** 31 - 1;
+
+/** @param {Running | undefined} running */
+function unfinished(running) {
+  if (!running) throw coded(Error, 'ERR_CRYPTO_HASH_FINALIZED', 'Digest already called');
+  return running;
+}
+
+/** @param {string} algorithm @param {string} argument @param {new (message: string) => Error} Class */
+function digestName(algorithm, argument, Class) {
+  checkType(algorithm, argument, 'string');
+  const name = findHash(algorithm);
+  if (!name) throw coded(Class, 'ERR_CRYPTO_INVALID_DIGEST', `Invalid digest: ${algorithm}`);
+  return name;
+}
+
+class Hash {
+  /** @type {Running | undefined} */
+  #running;
+
+  /** @param {string | Hash} algorithm */
+  constructor(algorithm) {
+    if (algorithm instanceof Hash) {
+      this.#running = unfinished(algorithm.#running);
+      return;
+    }
+    checkType(algorithm, 'algorithm', 'string');
+    const name = findHash(algorithm);
+    if (!name) throw new Error(`Digest method not supported: ${algorithm}`);
+    this.#running = new Digest(name);
+  }
+
+  /** @param {unknown} data @param {string} [encoding] */
+  update(data, encoding) {
+    this.#running = unfinished(this.#running).update(updateBytes(data, encoding));
+    return this;
+  }
+
+  /** @param {string} [encoding] */
+  digest(encoding) {
+    const digest = unfinished(this.#running).finish();
+    this.#running = undefined;
+    return output(digest, encoding);
+  }
+
+  copy() {
+    return new Hash(this);
+  }
+}
+
+class Hmac {
+  /** @type {Running | undefined} */
+  #running;
+
+  /** @param {string} algorithm @param {unknown} key @param {{ encoding?: string }} [options] */
+  constructor(algorithm, key, options) {
+    checkType(algorithm, 'hmac', 'string');
+    const bytes = require('./key').keyBytes(key, options?.encoding);
+    this.#running = Digest.keyed(digestName(algorithm, 'hmac', TypeError), bytes);
+  }
+
+  /** @param {unknown} data @param {string} [encoding] */
+  update(data, encoding) {
+    this.#running = unfinished(this.#running).update(updateBytes(data, encoding));
+    return this;
+  }
+
+  /** Unlike a hash's, a second digest is empty. @param {string} [encoding] */
+  digest(encoding) {
+    const digest = this.#running?.finish() ?? new Uint8Array(0);
+    this.#running = undefined;
+    return output(digest, encoding);
+  }
+}
+
+/** @param {string} algorithm @param {unknown} data */
+function hash(algorithm, data, encoding = 'hex') {
+  if (encoding !== 'buffer' && !findCodec(encoding)) throw invalidValue('outputEncoding', encoding);
+  return new Hash(algorithm).update(data).digest(encoding);
+}
+
+/** @param {unknown} password @param {unknown} salt @param {number} iterations @param {number} length @param {string} digest */
+function pbkdf2Sync(password, salt, iterations, length, digest) {
+  checkType(digest, 'digest', 'string');
+  const [secret, saltBytes] = [toBytes(password, 'password'), toBytes(salt, 'salt')];
+  checkInteger(iterations, 'iterations', 1, MAX_INT32);
+  checkInteger(length, 'keylen', 0, MAX_INT32);
+  return output(
+    native.pbkdf2({
+      name: digestName(digest, 'digest', TypeError),
+      password: secret,
+      salt: saltBytes,
+      rounds: iterations,
+      length,
+    }),
+  );
+}
+
+/**
+ * @param {unknown} password @param {unknown} salt @param {number} iterations @param {number} length
+ * @param {string} digest @param {(error: null, key: Uint8Array) => void} callback
+ */
+function pbkdf2(password, salt, iterations, length, digest, callback) {
+  checkType(typeof digest === 'function' ? undefined : digest, 'digest', 'string');
+  checkType(callback, 'callback', 'function');
+  const key = pbkdf2Sync(password, salt, iterations, length, digest);
+  setTimeout(() => callback(null, key), 0);
+}
+
+/** @param {unknown} a @param {unknown} b */
+function timingSafeEqual(a, b) {
+  const [left, right] = [a, b].map((value, index) => {
+    const bytes = bytesOf(value);
+    if (!bytes)
+      throw invalidType(`buf${index + 1}`, 'an instance of ArrayBuffer, Buffer, TypedArray, or DataView', value);
+    return bytes;
+  });
+  if (left.length !== right.length) {
+    throw coded(RangeError, 'ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH', 'Input buffers must have the same byte length');
+  }
+  return native.timingSafeEqual({ left, right });
+}
+
+module.exports = {
+  createHash: (/** @type {string} */ algorithm) => new Hash(algorithm),
+  createHmac: (/** @type {ConstructorParameters<typeof Hmac>} */ ...args) => new Hmac(...args),
+  getHashes: () => [...BLOCK_BYTES.keys()],
+  Hash,
+  Hmac,
+  hash,
+  pbkdf2,
+  pbkdf2Sync,
+  timingSafeEqual,
+};

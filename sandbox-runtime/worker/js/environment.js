@@ -1,0 +1,66 @@
+// The globals that a plugin finds.
+'use strict';
+
+const bridge = require('./bridge');
+const { load } = require('./modules');
+
+const { defineProperty, freeze } = Object;
+const { platform, arch } = bridge.settings;
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+function define(name, value) {
+  defineProperty(globalThis, name, { value, writable: true, configurable: true });
+}
+
+/**
+ * @param {string} name
+ * @param {string} specifier
+ * @param {string} member
+ */
+function defineLazily(name, specifier, member) {
+  /** @type {unknown} */
+  let value;
+  defineProperty(globalThis, name, {
+    get: () => (value ??= load(bridge.resolve({ specifier, parent: 'sandbox:globals' }))[member]),
+    set: (replacement) => define(name, replacement),
+    configurable: true,
+  });
+}
+
+require('./clocks');
+if (!bridge.settings.eval || bridge.settings.hasStaticLibrary) require('./code-generation');
+
+for (const [name, [specifier, member]] of Object.entries(require('./globals'))) defineLazily(name, specifier, member);
+for (const kind of ['Timeout', 'Interval', 'Immediate']) {
+  for (const name of [`set${kind}`, `clear${kind}`]) defineLazily(name, './builtins/timers', name);
+}
+
+defineProperty(globalThis, 'INSOMNIA_TEMPLATE_SANDBOX', { value: true, enumerable: true });
+define('self', globalThis);
+define('global', globalThis);
+define('navigator', freeze({ userAgent: 'QuickJS' }));
+define(
+  'process',
+  freeze({
+    platform,
+    arch,
+    env: freeze({}),
+    versions: freeze({}),
+    /**
+     * @param {Function} callback
+     * @param {unknown[]} args
+     */
+    nextTick(callback, ...args) {
+      queueMicrotask(() => callback(...args));
+    },
+  }),
+);
+
+// A stack trace must not hand out the functions on the stack: some are the runtime's own.
+const errors = /** @type {any} */ (Error);
+errors.prepareStackTrace = (/** @type {unknown} */ _, /** @type {object[]} */ sites) => sites[0];
+Object.getPrototypeOf(new Error().stack).getFunction = function getFunction() {};
+errors.prepareStackTrace = undefined;

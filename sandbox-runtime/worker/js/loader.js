@@ -1,0 +1,141 @@
+// The first script to run: a CommonJS loader. `src/modules.rs` decides who gets what.
+'use strict';
+
+/** @typedef {{ exports: any }} Module */
+
+// Taken now, because plugin code may replace any of them later.
+const { apply, getOwnPropertyDescriptor, ownKeys } = Reflect;
+const { create, hasOwn, is } = Object;
+const { parse } = JSON;
+const realEval = globalThis.eval;
+
+/**
+ * @param {{ bridge: any, native: object }} natives
+ * @returns {Function} the dispatcher
+ */
+module.exports = function boot(natives) {
+  natives.bridge.settings = natives.bridge.settings();
+  /** @type {typeof import('./bridge')} */
+  const bridge = natives.bridge;
+  /** @type {Record<string, Module>} */
+  const modules = create(null);
+  /** @type {Record<string, any>} */
+  const compiled = create(null);
+  /** @type {Record<string, boolean>} */
+  const dynamic = create(null);
+  for (const id of bridge.settings.dynamicBundles) dynamic[id] = true;
+  let sealedGlobals = /** @type {unknown[]} */ ([]);
+
+  /** @param {string} id */
+  function compile(id) {
+    compiled[id] ??= bridge.compile(id);
+    return compiled[id];
+  }
+
+  /** @param {string} id */
+  function load(id) {
+    if (id in modules) return modules[id].exports;
+    const module = { exports: {} };
+    const effects = bridge.effects();
+    modules[id] = module;
+    try {
+      evaluate(id, module);
+    } catch (error) {
+      delete modules[id];
+      throw error;
+    }
+    // A library that saw or made other globals must go on loading when it is required.
+    const isPure = bridge.effects() === effects;
+    if (isPure && (id[0] === 's' || (id[0] === 'l' && globalsAreSealed()))) bridge.preload(id);
+    return module.exports;
+  }
+
+  /**
+   * @param {string} id
+   * @param {Module} module
+   */
+  function evaluate(id, module) {
+    if (id[0] === 'l') return evaluateLibrary(id, module);
+    const code = compile(id);
+    /** @param {string} specifier */
+    const require = (specifier) => load(bridge.resolve({ specifier, parent: id }));
+    const { exports } = module;
+    if (id[0] === 's') return code(module, exports, require);
+    if (id[0] === 'b')
+      return apply(code, exports, [module, exports, require, dynamic[id] ? realEval : globalThis.eval]);
+
+    const filename = pathOf(id);
+    if (typeof code === 'string') return parseJson(filename, code, module);
+    require.resolve = (/** @type {string} */ specifier) => {
+      const found = bridge.resolve({ specifier, parent: id });
+      return found[0] === 'p' ? pathOf(found) : specifier;
+    };
+    Object.assign(module, { id: filename, filename, require });
+    const dirname = filename.slice(0, filename.lastIndexOf('/')) || '/';
+    apply(bridge.settings.eval ? code(realEval) : code, exports, [module, exports, require, filename, dirname]);
+  }
+
+  /**
+   * @param {string} id `library:<name> <specifier>`
+   * @param {Module} module
+   */
+  function evaluateLibrary(id, module) {
+    // Spelt out by index, since string methods could be replaced to name another library.
+    let name = '';
+    let specifier = '';
+    let at = 'library:'.length;
+    for (; id[at] !== ' '; at++) name += id[at];
+    for (at++; at < id.length; at++) specifier += id[at];
+    const entry = getOwnPropertyDescriptor(load(`bundle:${name}`), specifier);
+    if (!entry) bridge.resolve({ specifier, parent: '' });
+    module.exports = entry?.value();
+  }
+
+  /** Each global's name and value, found without anything that a plugin could have replaced. */
+  function readGlobals() {
+    const list = create(null);
+    const keys = ownKeys(globalThis);
+    list.length = 0;
+    for (let at = 0; at < keys.length; at++) {
+      const property = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(globalThis, keys[at]));
+      list[list.length++] = keys[at];
+      list[list.length++] = hasOwn(property, 'value') ? property.value : property.get;
+    }
+    return list;
+  }
+
+  function globalsAreSealed() {
+    const present = readGlobals();
+    for (let at = 0; at < present.length; at++) if (!is(present[at], sealedGlobals[at])) return false;
+    return present.length === sealedGlobals.length;
+  }
+
+  function seal() {
+    sealedGlobals = readGlobals();
+  }
+
+  modules['sandbox:bridge'] = { exports: bridge };
+  modules['sandbox:native'] = { exports: natives.native };
+  modules['sandbox:modules'] = { exports: { load, compile, seal } };
+  load('sandbox:environment');
+  seal();
+  return load('sandbox:dispatch');
+};
+
+/** @param {string} id of a plugin's file */
+function pathOf(id) {
+  return `/${id.slice('plugin:'.length)}`;
+}
+
+/**
+ * @param {string} filename
+ * @param {string} text
+ * @param {Module} module
+ */
+function parseJson(filename, text, module) {
+  try {
+    module.exports = parse(text);
+  } catch (error) {
+    throw new SyntaxError(`${filename}: ${/** @type {Error} */ (error).message}`);
+  }
+}

@@ -1,0 +1,64 @@
+// Calls to the host, as promises.
+'use strict';
+
+const { callHost } = require('../bridge');
+
+/** @typedef {import('../bridge').Datum} Datum */
+/** @typedef {import('../operations').Operations} Operations */
+
+// Taken now, because plugin code may replace any of them later.
+const { apply } = Reflect;
+const { isWellFormed } = String.prototype;
+const { stringify } = JSON;
+const { isView } = ArrayBuffer;
+const { defineProperty, setPrototypeOf } = Object;
+const EnginePromise = Promise;
+
+/** @type {Record<number, { resolve(value: unknown): void, reject(error: Error): void, error: Error }>} */
+const pending = Object.create(null);
+
+/**
+ * @param {unknown} value
+ * @returns {Datum}
+ */
+function toDatum(value) {
+  // Only JSON can carry half a surrogate pair to Rust.
+  if (typeof value === 'string' && apply(isWellFormed, value, [])) return { text: value };
+  if (isView(value) && value instanceof Uint8Array) return { bytes: value };
+  const json = stringify(value);
+  return json === undefined ? 'undefined' : { json };
+}
+
+/**
+ * @param {string} path
+ * @param {unknown[]} values
+ * @returns {Promise<any>}
+ */
+exports.call = (path, values) =>
+  new EnginePromise((resolve, reject) => {
+    // Without a prototype, filling the array runs no setter of a plugin's.
+    /** @type {Datum[]} */
+    const args = setPrototypeOf([], null);
+    for (let at = 0; at < values.length; at++) args[at] = toDatum(values[at]);
+    // Made now, so that a refusal's stack shows the line that asked.
+    const error = new Error();
+    pending[callHost({ path, args })] = { resolve, reject, error };
+  });
+
+/** @param {number} id */
+function take(id) {
+  const call = pending[id];
+  delete pending[id];
+  return call;
+}
+
+/** @param {Operations['resolve']} reply */
+exports.resolve = ({ id, value }) => {
+  take(id)?.resolve(value instanceof Uint8Array ? require('../builtins/buffer').Buffer.from(value.buffer) : value);
+};
+
+/** @param {Operations['reject']} reply */
+exports.reject = ({ id, message }) => {
+  const call = take(id);
+  call?.reject(defineProperty(call.error, 'message', { value: message, writable: true, configurable: true }));
+};

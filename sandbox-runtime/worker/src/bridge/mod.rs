@@ -1,0 +1,8 @@
+//! The Rust side of `js/bridge.d.ts`: the worker's state outside the heap, and the privileged
+//! functions through which the runtime's own JavaScript reaches it.
+
+mod clock;
+mod functions;
+mod settings;
+
+pub(crate) use self::functions::Bridge;

@@ -1,0 +1,52 @@
+//! `bridge.settings`: what JavaScript is told once, as it boots.
+
+use sandbox_protocol::{Capability, Method, WorkerSetup, platform};
+use serde::Serialize;
+
+use crate::modules::ModuleId;
+
+/// `js/bridge.d.ts` explains each field.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct BootSettings {
+    main: String,
+    methods: Vec<&'static str>,
+    withheld: Vec<WithheldMethod>,
+    eval: bool,
+    has_static_library: bool,
+    dynamic_bundles: Vec<String>,
+    timer_limit: usize,
+    platform: &'static str,
+    arch: &'static str,
+    app_version: String,
+}
+
+#[derive(Serialize)]
+struct WithheldMethod {
+    path: &'static str,
+    capability: Capability,
+}
+
+impl BootSettings {
+    pub(super) fn new(setup: &WorkerSetup) -> Self {
+        let is_granted = |capability| setup.grants.capabilities.contains(&capability);
+        let (methods, withheld): (Vec<Method>, Vec<Method>) =
+            Method::ALL.iter().partition(|method| is_granted(method.capability()));
+        let withheld = (withheld.into_iter().filter(|_| setup.reports_missing_grants))
+            .map(|method| WithheldMethod { path: method.path(), capability: method.capability() });
+        let dynamic = setup.libraries.iter().filter(|library| library.dynamic_code);
+        let dynamic = dynamic.map(|library| ModuleId::Bundle(library.name.clone()).to_string());
+        Self {
+            main: ModuleId::PluginFile(setup.main.clone()).to_string(),
+            methods: methods.into_iter().map(Method::path).collect(),
+            withheld: withheld.collect(),
+            eval: is_granted(Capability::Eval),
+            has_static_library: setup.libraries.iter().any(|library| !library.dynamic_code),
+            dynamic_bundles: dynamic.collect(),
+            timer_limit: setup.limits.timers,
+            platform: platform::name(),
+            arch: platform::arch(),
+            app_version: setup.app_version.clone(),
+        }
+    }
+}

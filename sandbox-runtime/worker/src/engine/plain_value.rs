@@ -1,0 +1,138 @@
+//! What Rust hands to JavaScript.
+
+use rquickjs::object::Property;
+use rquickjs::{Array, Ctx, Object, Result, TypedArray, Value, qjs};
+use sandbox_protocol::Datum;
+use serde::Serialize;
+
+use crate::compile::{adopt, parse};
+
+/// A JavaScript value that is yet to be made. Making data runs none of a plugin's code.
+pub(crate) enum PlainValue {
+    Undefined,
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Bytes(Vec<u8>),
+    /// Arrives parsed.
+    Json(String),
+    List(Vec<PlainValue>),
+    /// An object with no prototype.
+    Object(Vec<(&'static str, PlainValue)>),
+    /// Arrives as the value that running it gives, such as a module's wrapper function.
+    Code(Code),
+}
+
+/// A struct or list that a native gives. It reaches JavaScript through JSON.
+pub(crate) struct Json<T>(pub(crate) T);
+
+pub(crate) enum Code {
+    Script { file: String, source: String },
+    Bytecode(TrustedBytecode),
+}
+
+/// Bytes that the engine may read as bytecode, which it does with no checks.
+#[derive(Clone, Copy)]
+pub(crate) struct TrustedBytecode(&'static [u8]);
+
+impl TrustedBytecode {
+    /// # Safety
+    /// `compile::to_bytecode` of this very engine wrote the bytes.
+    pub(crate) unsafe fn new(bytes: &'static [u8]) -> Self {
+        Self(bytes)
+    }
+}
+
+impl Code {
+    fn evaluate<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        let raw = ctx.as_raw().as_ptr();
+        let script = match self {
+            Self::Script { file, source } => parse(ctx, &file, &source)?,
+            // SAFETY: this engine wrote the bytes, as their type attests, and it copies them.
+            Self::Bytecode(TrustedBytecode(bytes)) => unsafe {
+                let flags = qjs::JS_READ_OBJ_BYTECODE as _;
+                adopt(ctx, qjs::JS_ReadObject(raw, bytes.as_ptr(), bytes.len() as _, flags))?
+            },
+        };
+        // SAFETY: `script` is a compiled script. The engine consumes the new reference to it, and
+        // returns an owned value.
+        unsafe { adopt(ctx, qjs::JS_EvalFunction(raw, qjs::JS_DupValue(raw, script.as_raw()))) }
+    }
+}
+
+impl PlainValue {
+    pub(super) fn make<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        let ctx = ctx.clone();
+        Ok(match self {
+            Self::Undefined => Value::new_undefined(ctx),
+            Self::Null => Value::new_null(ctx),
+            Self::Bool(flag) => Value::new_bool(ctx, flag),
+            Self::Number(number) => Value::new_number(ctx, number),
+            Self::Text(text) => rquickjs::String::from_str(ctx, &text)?.into_value(),
+            // The bytes are copied, because a restore would leak a buffer that Rust owned.
+            Self::Bytes(bytes) => TypedArray::<u8>::new_copy(ctx, bytes)?.into_value(),
+            Self::Json(json) => ctx.json_parse(json)?,
+            Self::List(items) => {
+                let list = Array::new(ctx.clone())?.into_object();
+                for (index, item) in (0u32..).zip(items) {
+                    // Defined, not assigned, so that no setter of a prototype runs.
+                    let item = Property::from(item.make(&ctx)?);
+                    list.prop(index, item.writable().configurable().enumerable())?;
+                }
+                list.into_value()
+            }
+            Self::Object(fields) => {
+                let object = Object::new_proto(ctx.clone(), None)?;
+                for (name, value) in fields {
+                    object.set(name, value.make(&ctx)?)?;
+                }
+                object.into_value()
+            }
+            Self::Code(code) => code.evaluate(&ctx)?,
+        })
+    }
+}
+
+macro_rules! plain_value_from {
+    ($($kind:ty => $variant:ident),*) => {$(
+        impl From<$kind> for PlainValue {
+            fn from(value: $kind) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+plain_value_from!(
+    bool => Bool, f64 => Number, String => Text, &str => Text, Vec<u8> => Bytes, Code => Code
+);
+
+impl From<()> for PlainValue {
+    fn from((): ()) -> Self {
+        Self::Undefined
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for PlainValue {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+impl<T: Serialize> From<Json<T>> for PlainValue {
+    fn from(Json(value): Json<T>) -> Self {
+        Datum::json(&value).into()
+    }
+}
+
+impl From<Datum> for PlainValue {
+    fn from(datum: Datum) -> Self {
+        match datum {
+            Datum::Undefined => Self::Undefined,
+            Datum::Text(text) => Self::Text(text),
+            Datum::Bytes(bytes) => Self::Bytes(bytes),
+            Datum::Json(json) => Self::Json(json),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The worker process of a sandbox: the only place where JavaScript runs. Apps use it through
+//! `vendored-sandbox-runtime`.
+//!
+//! A worker knows its host only as a socket that speaks `vendored-sandbox-protocol`.
+
+#![warn(missing_docs)]
+
+mod bridge;
+mod compile;
+mod engine;
+mod image_plan;
+mod link;
+mod modules;
+mod natives;
+mod operation;
+mod serve;
+mod start;
+mod system;
+
+pub use self::compile::{CompileError, compile};
+pub use self::start::{end_if_missed_worker, run_if_worker};

@@ -1,0 +1,63 @@
+//! The functions behind the JavaScript built-ins; `js/native.d.ts` gives their types.
+//!
+//! Each takes one value, or one struct that JavaScript passes as an object with named fields.
+//! None keeps state, so that restoring the JavaScript heap restores everything. Each one's output is
+//! a small multiple of its input, or comes from `generated_buffer`, so that the memory limit holds.
+
+mod cipher;
+mod generated;
+mod hash;
+mod random;
+mod text;
+mod url;
+
+use crate::engine::{Argument, PlainValue, Thrown};
+
+macro_rules! natives {
+    ($($(#[$attribute:meta])* $kind:ident $name:literal => $function:path,)*) => {
+        pub(crate) const NATIVES: &[Native] = &[$($(#[$attribute])* Native {
+            name: $name,
+            kind: NativeKind::$kind,
+            function: |argument| argument.pass_to($function),
+        },)*];
+    };
+}
+
+natives! {
+    Plain "encodeUtf8" => text::encode_utf8,
+    Plain "utf8Length" => text::utf8_length,
+    Plain "decodeUtf8" => text::decode_utf8,
+    Plain "decodeLatin1" => text::decode_latin1,
+    Plain "findEncoding" => text::find_encoding,
+    Plain "decodeText" => text::decode,
+    Plain "parseUrl" => url::parse,
+    Plain "updateUrl" => url::update,
+    Plain "percentDecode" => url::percent_decode,
+    Plain "domainToAscii" => url::domain_to_ascii,
+    Plain "domainToUnicode" => url::domain_to_unicode,
+    Crypto "hashUpdate" => hash::update,
+    Crypto "hashDigest" => hash::digest,
+    Crypto "pbkdf2" => hash::pbkdf2,
+    Crypto "timingSafeEqual" => hash::timing_safe_equal,
+    Crypto "aesCbc" => cipher::cbc,
+    Crypto "aesGcm" => cipher::gcm,
+    Crypto "aesGcmTag" => cipher::gcm_tag,
+    Random "randomBytes" => random::bytes,
+    Random "randomUuid" => random::uuid,
+}
+
+pub(crate) struct Native {
+    pub(crate) name: &'static str,
+    pub(crate) kind: NativeKind,
+    pub(crate) function: fn(Argument<'_>) -> Result<PlainValue, Thrown>,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum NativeKind {
+    /// A pure function that every plugin has.
+    Plain,
+    /// A pure function that needs the `crypto` capability.
+    Crypto,
+    /// Needs `crypto` too, and gives another answer each time.
+    Random,
+}

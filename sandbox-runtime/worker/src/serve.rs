@@ -1,0 +1,156 @@
+//! The worker's loop: a message or a timer comes, JavaScript runs, and the outcome goes back.
+
+use std::rc::Rc;
+
+use sandbox_protocol::{
+    Entry, EntryFailure, Limit, ScriptError, ToHost, ToWorker, VERSION, WorkerSetup,
+};
+
+use crate::bridge::Bridge;
+use crate::engine::{Engine, Heap};
+use crate::image_plan::ImageStep;
+use crate::link::{self, Receiver};
+use crate::operation::Operation;
+use crate::{modules, system};
+
+pub(crate) struct Worker {
+    engine: Engine,
+    bridge: Rc<Bridge>,
+    phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    BetweenCalls,
+    InCall,
+    Resident,
+}
+
+impl Worker {
+    pub(crate) fn start() -> Result<Self, Box<dyn std::error::Error>> {
+        system::leave_host()?;
+        let mut receiver = Receiver::new();
+        let setup: WorkerSetup = receiver.read();
+        if setup.version != VERSION {
+            let host = setup.version;
+            return Err(format!(
+                "the worker executable has runtime {VERSION}, and its host {host}"
+            )
+            .into());
+        }
+        let stack = system::lock_down(&setup)?;
+        let heap = Heap::new(setup.limits.memory, || {
+            link::send_and_exit(&ToHost::Exceeded(Limit::Memory))
+        })?;
+        let seed = getrandom::u64().map_err(|error| error.to_string())?;
+        let bridge = Rc::new(Bridge::new(setup, receiver, seed));
+        let boot = modules::own_script("loader").ok_or("js/loader.js is missing")?;
+        let engine = Engine::start(heap, stack, bridge.clone(), boot)?;
+        // The first image holds all that booting compiled.
+        bridge.image_plan.take();
+        Ok(Self { engine, bridge, phase: Phase::BetweenCalls })
+    }
+
+    pub(crate) fn serve(mut self) -> ! {
+        loop {
+            let until_timer = self.bridge.clock.until_timer();
+            let message = self.bridge.receiver.borrow_mut().next(until_timer);
+            if matches!(message, Some(ToWorker::EnterResident(_))) {
+                self.phase = Phase::Resident;
+            }
+            self.announce(&ToHost::Busy);
+            match message {
+                Some(ToWorker::Call(entry)) => {
+                    self.grow_image();
+                    self.phase = Phase::InCall;
+                    self.bridge.clock.restart();
+                    self.enter(entry);
+                }
+                Some(ToWorker::EnterResident(entry)) => self.enter(entry),
+                Some(ToWorker::Reply { id, result }) if self.phase != Phase::BetweenCalls => {
+                    self.run(Operation::Reply { id, result });
+                }
+                Some(ToWorker::Reply { .. } | ToWorker::Bytecode(_)) => {}
+                None => self.run(Operation::Timer),
+            }
+            self.report();
+            self.announce(&ToHost::Idle);
+        }
+    }
+
+    /// Tells the host when a resident plugin runs, so that the host can keep its deadline.
+    fn announce(&self, message: &ToHost) {
+        if self.phase == Phase::Resident {
+            link::send(message);
+        }
+    }
+
+    fn enter(&mut self, entry: Entry) {
+        let effects = self.bridge.effects.get();
+        self.run(Operation::Main);
+        if self.bridge.outcome.borrow().is_some() {
+            return;
+        }
+        if self.bridge.effects.get() == effects {
+            self.bridge.image_plan.borrow_mut().add(ImageStep::Main);
+        }
+        self.run(Operation::Enter(entry));
+    }
+
+    /// Runs an operation, and then the promise jobs.
+    fn run(&mut self, operation: Operation) {
+        if let Err(message) = self.engine.dispatch(operation.into()) {
+            let mut error = ScriptError::default();
+            error.message = message;
+            self.bridge.settle(Err(EntryFailure::Threw(error)));
+        }
+        let is_over = |worker: &Self| {
+            worker.phase != Phase::Resident && worker.bridge.outcome.borrow().is_some()
+        };
+        while !is_over(self) && self.engine.run_job() {}
+        if self.engine.saw_rejection() {
+            let _only_a_log_line_is_lost = self.engine.dispatch(Operation::LogRejections.into());
+        }
+    }
+
+    fn report(&mut self) {
+        let Some(outcome) = self.bridge.outcome.take() else { return };
+        if outcome.as_ref().is_ok_and(|result| result.size() > self.bridge.limits.result) {
+            link::send_and_exit(&ToHost::Exceeded(Limit::Result));
+        }
+        link::send(&ToHost::Done(outcome));
+        if self.phase == Phase::InCall {
+            // Restoring after the answer overlaps with the host's reading of it.
+            self.engine.restore();
+            self.bridge.clock.clear_timer();
+            self.phase = Phase::BetweenCalls;
+        }
+    }
+
+    /// Takes each planned step once more, and saves it unless it had an effect.
+    fn grow_image(&mut self) {
+        let steps = self.bridge.image_plan.borrow_mut().take_waiting();
+        for step in steps {
+            let (effects, before) = (self.bridge.effects.get(), self.engine.memory_used());
+            self.bridge.muted.set(true);
+            self.run(match step.clone() {
+                ImageStep::Main => Operation::Main,
+                ImageStep::Compile(id) => Operation::Compile(id),
+                ImageStep::Load(id) => Operation::Load(id),
+            });
+            self.run(Operation::Seal);
+            self.bridge.muted.set(false);
+            let failed =
+                self.bridge.outcome.take().is_some() || self.bridge.effects.get() != effects;
+            // Every call pays for the image, so only the top level may take much of its memory.
+            let used = self.engine.memory_used();
+            let too_large =
+                step != ImageStep::Main && used > before && used > self.bridge.limits.memory / 4;
+            if failed || too_large {
+                self.engine.restore();
+            } else {
+                self.engine.save();
+            }
+        }
+    }
+}

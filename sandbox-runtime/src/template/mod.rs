@@ -1,14 +1,22 @@
-//! Expands `{% tag 'argument' %}` and `{{ variable }}`.
+//! Expands `{% tag 'argument' %}` and `{{ variable }}` as Insomnia's nunjucks does. Syntax that is
+//! not taken here is an error, and never gives another text.
 
-mod parse;
-
-use std::borrow::Cow;
+mod code;
+mod parts;
+mod scope;
+mod value;
 
 use sandbox_protocol::{Datum, Limit, Limits};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value as Json};
 
-use self::parse::{Expression, Part};
+use self::code::Expression;
+use self::parts::{Part, parts};
+use self::scope::Scope;
+use self::value::Value;
 use crate::error::{Error, TemplateError};
+
+/// Insomnia gives this argument to a tag that has none, and drops it wherever it stands.
+const DROPPED_ARGUMENT: &str = "__EMPTY_NUNJUCKS_ARG__";
 
 /// Runs the tags of a template.
 pub(crate) trait TagRunner {
@@ -24,35 +32,36 @@ pub(crate) enum TagFailure {
 /// Expands a template. What a tag or variable gives is not expanded again.
 pub(crate) fn render(
     template: &str,
-    variables: &Map<String, Value>,
+    variables: &Map<String, Json>,
     limits: &Limits,
     tags: &impl TagRunner,
 ) -> Result<String, Error> {
+    let mut scope = Scope::new(variables);
     let mut output = String::new();
     // A first pass, so that no tag of a malformed template runs.
-    parse::parts(template).try_for_each(|part| part.map(drop))?;
-    for part in parse::parts(template) {
+    parts(template).try_for_each(|part| part.map(drop))?;
+    for part in parts(template) {
         let (offset, part) = part?;
         let fault = |message| TemplateError::at(template, offset, message);
         match part {
             Part::Text(text) => output += text,
-            Part::Output(expression) => match &*value_of(expression, variables).map_err(fault)? {
-                Value::String(text) => output += text,
-                Value::Null => {}
-                other => output += &other.to_string(),
-            },
-            Part::Tag { name, args } => {
-                let mut size = 0;
-                let args = args.into_iter().map(|arg| {
-                    let arg = Datum::from(&*value_of(arg, variables).map_err(fault)?);
+            Part::Output(expression) => {
+                print(expression, &mut scope, &mut output).map_err(fault)?
+            }
+            Part::Tag { name, args: expressions } => {
+                let (mut args, mut size) = (Vec::new(), 0);
+                for expression in expressions {
+                    let arg = match scope.evaluate(expression).map_err(fault)? {
+                        Value::Text(text) if text == DROPPED_ARGUMENT => continue,
+                        value => value.into_argument(),
+                    };
                     size += arg.size();
                     if size > limits.message {
-                        Err(Error::exceeded(Limit::Message, limits))
-                    } else {
-                        Ok(arg)
+                        return Err(Error::exceeded(Limit::Message, limits));
                     }
-                });
-                output += &match tags.run(name, args.collect::<Result<_, _>>()?) {
+                    args.push(arg);
+                }
+                output += &match tags.run(name, args) {
                     Ok(text) => text,
                     Err(TagFailure::NoSingleOwner(message)) => return Err(fault(message).into()),
                     Err(TagFailure::Call(error)) => return Err(error),
@@ -66,19 +75,15 @@ pub(crate) fn render(
     Ok(output)
 }
 
-fn value_of<'a>(
-    expression: Expression<'_>,
-    variables: &'a Map<String, Value>,
-) -> Result<Cow<'a, Value>, String> {
-    let (path, written) = match expression {
-        Expression::Literal(value) => return Ok(Cow::Owned(value)),
-        Expression::Variable { path, written } => (path, written),
-    };
-    let mut steps = path.iter().skip(usize::from(path.len() > 1 && path[0] == "_"));
-    let root = steps.next().and_then(|name| variables.get(name));
-    let found = steps.fold(root, |value, step| match value? {
-        Value::Array(items) => items.get(step.parse::<usize>().ok()?),
-        other => other.get(step),
-    });
-    found.map(Cow::Borrowed).ok_or_else(|| format!("the variable '{written}' is not defined"))
+fn print<'a>(
+    expression: Expression<'a>,
+    scope: &mut Scope<'a>,
+    output: &mut String,
+) -> Result<(), String> {
+    let written = expression.written;
+    match scope.evaluate(expression)? {
+        Value::Undefined => Err(format!("the variable '{written}' is not defined")),
+        Value::Null => Err(format!("'{written}' is null; to print nothing, make it ''")),
+        value => value.print(output),
+    }
 }

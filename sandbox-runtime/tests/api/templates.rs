@@ -22,13 +22,75 @@ fn tags_and_variables_expand_once() {
 }
 
 #[test]
+fn a_nested_render_reads_templates_as_insomnia_does() {
+    let variables = json!({ "a": "x", "key": "k", "obj": { "k": 1, "key": "wrong" } });
+    let variables = serde_json::from_value(variables).unwrap();
+    let sandbox = sandbox().with_context(Context { variables, ..Context::default() });
+    let source = "exports.templateTags = [
+        { name: 't', run: (context, template) => context.util.render(template) },
+        { name: 'echo', run: (context, text) => text }];";
+    let plugin = plugin(json!({}), &[("index.js", source)]);
+    for (template, text) in [
+        ("{% echo 'b64::eyJrIjoidiJ9::46b' %}", r#"{"k":"v"}"#),
+        ("a{# {% echo 'b' %} #}c", "ac"),
+        ("{{ obj[key] }}", "1"),
+        ("{% raw %}{{ a }}{% endraw %}", "{{ a }}"),
+        (r#"{"p":"100{%"}"#, r#"{"p":"100{%"}"#),
+    ] {
+        assert_eq!(sandbox.run_tag(&plugin, "t", &[template.into()]).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_tag_that_is_run_directly_gets_decoded_arguments() {
+    let args = ["b64::w6k=::46b".into(), "b64::::46b".into()];
+    assert_eq!(sandbox().run_tag(&tag("return args"), "t", &args).unwrap(), "é,b64::::46b");
+}
+
+/// Work that grew with the square of these sizes would not end.
+#[test]
+fn large_templates_and_variables_render_or_meet_a_limit() {
+    const TIMES: usize = 200_000;
+    let variables = serde_json::from_value(json!({ "big": "é".repeat(1_000_000) })).unwrap();
+    let sandbox = sandbox().with_context(Context { variables, ..Context::default() });
+    let render = |template: String| sandbox.render(&template).map_err(|error| error.to_string());
+    assert!(render("{{big.length}}{{big[999999]}}".repeat(TIMES)) == Ok("1000000é".repeat(TIMES)));
+    let nested = render("{%raw%}".repeat(TIMES) + &"{%endraw%}".repeat(TIMES));
+    assert_eq!(nested.unwrap().len(), 17 * (TIMES - 1));
+    for (template, limit) in [
+        (format!("{{{{ {} }}}}", "a[".repeat(TIMES)), "at most 256 members"),
+        (format!("{{% t {} %}}", "1,".repeat(TIMES)), "at most 256 arguments"),
+        ("{{ _[big] }}".into(), "at most 4096 bytes"),
+        ("{{ big }}".repeat(TIMES), "result too large"),
+    ] {
+        assert!(render(template).unwrap_err().contains(limit), "{limit}");
+    }
+}
+
+#[test]
 fn a_fault_names_its_line_and_cause() {
     for (fault, cause) in [
         ("{{ nope }}", "'nope' is not defined"),
         ("{% u %}", "no plugin has the tag 'u'"),
         ("{% t 'a' 'b' %}", "expected a comma"),
         ("{% t 'a %}", "no closing '"),
-        ("{{ token", "the template ends"),
+        ("}} {{ token", "the template ends"),
+        ("{{ _['a b'].list[1] }}", "is null"),
+        ("{{ token }} {# ", "no closing #}"),
+        ("#} {{ token }}", "closes no comment"),
+        ("{% raw %}", "has no {% endraw %}"),
+        ("{{ token | upper }}", "a filter is not supported"),
+        ("{{ token.trim() }}", "a call or a group in ( ) is not supported"),
+        ("{{ token ~ 'a' }}", "the operator ~ is not supported"),
+        ("{{ 1 if token else 2 }}", "the operator if is not supported"),
+        ("{{ _.a-b }}", "write a name with a - as _['a-b']"),
+        ("{% a-b %}", "a - in a tag's name"),
+        ("{% if token %}{% endif %}", "{% if %} is not supported"),
+        ("{% t a=1 %}", "a keyword argument is not supported"),
+        ("{% t [1] %}", "a list in [ ] is not supported"),
+        ("{% t 1e3 %}", "1e3 is not supported as a number"),
+        ("{% t token.trim %}", "'trim' is not supported"),
+        ("{% t range %}", "the built-in range is not supported"),
     ] {
         let Err(Error::Template(error)) = renderer().render(&format!("\n{fault}")) else {
             panic!("{fault}")

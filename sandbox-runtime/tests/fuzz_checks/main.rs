@@ -64,6 +64,7 @@ fn messages_do_not_depend_on_how_the_stream_is_cut() {
 
 #[test]
 fn a_damaged_template_renders_or_names_one_of_its_lines() {
-    let template = "{{ a }} % {x}\n{{ _.b[1].c }}{{ é['d-e'] }}\r\n{{ -1.5e3 }}{{ \"\\n%\" }}";
+    let template = "{{ a[b[0]] }} % {x}\n{{- _.b.length -}} {#- c #}{{ é['d-e'] }}\r\n{{ -1.5 }}\
+        {% verbatim %}{{{% endverbatim %}{{ \"\\n%\" }}{{ b }}";
     check_mutations(templates::check, template.as_bytes());
 }

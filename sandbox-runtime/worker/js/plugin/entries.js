@@ -30,6 +30,18 @@ function find(kind, list, key, wanted) {
 }
 
 /**
+ * Insomnia's editor saves some arguments as `b64::…::46b`, and a tag gets their text.
+ * @param {unknown} argument
+ */
+function decoded(argument) {
+  if (typeof argument !== 'string' || !argument.startsWith('b64::')) return argument;
+  const base64 = /^b64::(.+)::46b$/.exec(argument)?.[1];
+  if (base64 === undefined) return argument;
+  const { codecs } = require('../builtins/buffer/codecs');
+  return codecs.utf8.toText(codecs.base64.toBytes(base64));
+}
+
+/**
  * @param {unknown} hooks
  * @param {object} context
  */
@@ -63,6 +75,7 @@ module.exports = {
     const tag = find('Template tag', listOf(this?.templateTags), 'name', name);
     if (!tag) return;
     if (typeof tag.run !== 'function') throw new TypeError(`Template tag '${name}' has no run function`);
+    for (let at = 0; at < args.length; at++) args[at] = decoded(args[at]);
     const result = await apply(tag.run, tag, [contextWith(context), ...args]);
     return result === null || result === undefined ? '' : toText(result);
   },

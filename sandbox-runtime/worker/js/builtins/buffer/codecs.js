@@ -37,9 +37,13 @@ function utf16Text(bytes) {
   return pieces.join('');
 }
 
-/** Node takes either alphabet, skips other characters and stops at padding. @param {string} text */
+/**
+ * Node reads each character's low byte. It takes either alphabet, skips other bytes and stops at padding.
+ * @param {string} text
+ */
 function base64Bytes(text) {
-  const [unpadded] = text.split('=', 1);
+  const isAscii = native.utf8Length(text) === text.length;
+  const [unpadded] = (isAscii ? text : native.decodeLatin1(latin1Bytes(text))).split('=', 1);
   const digits = unpadded
     .replaceAll('-', '+')
     .replaceAll('_', '/')

@@ -12,7 +12,7 @@ use std::process::Command;
 use sandbox_runtime::Sandbox;
 
 const SCRIPTS: &[&str] =
-    &["assert", "buffer", "crypto", "events", "globals", "path", "url", "util"];
+    &["assert", "buffer", "crypto", "events", "globals", "path", "process", "url", "util"];
 
 const RECORDED: Inputs = Inputs { seed: 20_240_229, rounds: 24 };
 const MANY: Inputs = Inputs { seed: 987_654_321, rounds: 400 };

@@ -125,7 +125,14 @@ fn results_arguments_and_context_follow_insomnia() {
         ("return context.util.encode('abc', 'hex')", "900150983cd24fb0d6963f7d28e17f72"),
         (
             "INSOMNIA_TEMPLATE_SANDBOX = 0; process.env.A = 1; return [delete globalThis.INSOMNIA_TEMPLATE_SANDBOX, INSOMNIA_TEMPLATE_SANDBOX, process.env.A]",
-            "false,true,",
+            "false,true,1",
+        ),
+        // The row above has set a variable. Libraries take `versions.node` to mean that `fs` is there.
+        ("return [process.env.A, process.versions.node, process.cwd()]", ",,/"),
+        // Seeking its named properties must not list its indexes.
+        (
+            "return Buffer.alloc(40e6)[Symbol.for('nodejs.util.inspect.custom')](2, {}).slice(-24)",
+            "... 39999950 more bytes>",
         ),
     ] {
         let result = sandbox().with_context(context.clone()).run_tag(

@@ -76,11 +76,11 @@ fn the_globals_are_there_and_the_environment_is_not() {
         const marker = Object.getOwnPropertyDescriptor(globalThis, 'INSOMNIA_TEMPLATE_SANDBOX');
         const { value, writable, configurable } = marker;
         const digest = await crypto.subtle.digest('SHA-1', new TextEncoder().encode('abc'));
-        return JSON.stringify([missing, value, writable, configurable, Object.isFrozen(process),
+        return JSON.stringify([missing, value, writable, configurable, process.argv,
             process.env, Buffer.from(digest).toString('hex').slice(0, 8)]);";
     let scratch = Scratch::with_tag(Value::Null, body);
     let line = "run p t Buffer URL URLSearchParams TextEncoder TextDecoder atob btoa console \
                 setTimeout structuredClone Event EventTarget self navigator fetch";
     let seen = Run::of(scratch.command(line).env("SECRET", "1")).json();
-    assert_eq!(seen, json!([["fetch"], true, false, false, true, {}, "a9993e36"]));
+    assert_eq!(seen, json!([["fetch"], true, false, false, ["node", "/index.js"], {}, "a9993e36"]));
 }

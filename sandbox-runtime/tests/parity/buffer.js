@@ -112,6 +112,7 @@ module.exports = ({ check, checkCodes, checkEach, generate }) => {
   );
 
   check(
+    () => Buffer.from('QU\u0141D\u013dQUJD', 'base64'),
     () => [Buffer.from([257, -1, '7', 1.5]), Buffer.from(new Uint16Array([258])), Buffer.from({ length: 1 })],
     () => [
       Buffer.from(JSON.parse(JSON.stringify(abc()))),

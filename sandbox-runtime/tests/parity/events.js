@@ -133,5 +133,22 @@ module.exports = ({ check, checkEach, generate }) => {
     },
     () => AbortSignal.abort().throwIfAborted(),
     () => new AbortSignal(),
+    () => {
+      const [target, emitter, listener] = [new EventTarget(), new EventEmitter(), () => {}];
+      target.addEventListener('a', listener);
+      EventEmitter.setMaxListeners(3, target, emitter.once('a', listener));
+      return [target, emitter].map((source) => [
+        EventEmitter.getEventListeners(source, 'a').map((each) => each === listener),
+        EventEmitter.getEventListeners(source, 'b'),
+        EventEmitter.getMaxListeners(source),
+      ]);
+    },
+    () => EventEmitter.getEventListeners({}, 'a'),
+    () => EventEmitter.setMaxListeners(1, {}),
+    async () => {
+      const signal = AbortSignal.timeout(1);
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      return signal.reason;
+    },
   );
 };

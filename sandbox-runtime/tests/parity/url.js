@@ -18,7 +18,51 @@ const absolute = (r) =>
   r.pick('', '', ':80', ':8080', ':') +
   `/${reference(r)}`;
 
+const ODD = [...'///\\.ab?#@: \t^é%|`', '..', '%2e', 'C:', 'c|', '80', '99999', '[::1]', 'localhost', '0x7f'];
+const odd = (r) =>
+  r.pick('http:', 'file:', 'file:', 'app:', 'blob:') +
+  r.pick('', '/', '//', '//h/', '///', '//u:p@h:81/') +
+  r.text(5, ODD);
+
+/** Node 20 takes some references that it should refuse against a base with an opaque path, so those are left out. */
+function oddBase(r) {
+  for (;;) {
+    const base = URL.parse(odd(r));
+    if (base?.pathname.startsWith('/')) return base.href;
+  }
+}
+
 module.exports = ({ check, checkEach, generate }) => {
+  checkEach('odd URL', [...generate((r) => [odd(r)]), ...generate((r) => [r.text(4, ODD), oddBase(r)])], (...args) =>
+    partsOf(new URL(...args)),
+  );
+  checkEach(
+    'odd set',
+    generate((r) => [r.pick(...PARTS), r.pick(r.text(3, ODD), r.text(3, ODD), 'file', 'https'), oddBase(r)]),
+    (part, text, input) => partsOf(Object.assign(new URL(input), { [part]: text })),
+  );
+  checkEach(
+    'corner',
+    [
+      ['http://h/a^b'],
+      ['file:////a'],
+      ['file://h/C:/a'],
+      ['..', 'file:///C|/a'],
+      ['/b', 'file://h/C:/a'],
+      ['\\a', 'app://h/b'],
+      ['', 'http://h/?'],
+      ['app://h/..'],
+      ['app:/.//a'],
+      ['data:a  #b'],
+      ['blob:ftp://h/'],
+    ],
+    (...args) => partsOf(new URL(...args)),
+  );
+  checkEach(
+    'port',
+    ['a', 'a1', ' 1', '1a', '\t', '65536'].map((port) => [port]),
+    (port) => Object.assign(new URL('http://h:81/'), { port }).href,
+  );
   checkEach(
     'URL',
     generate((r) => [absolute(r)]),

@@ -5,7 +5,6 @@ const bridge = require('./bridge');
 const { load } = require('./modules');
 
 const { defineProperty, freeze } = Object;
-const { platform, arch } = bridge.settings;
 
 /**
  * @param {string} name
@@ -42,22 +41,7 @@ defineProperty(globalThis, 'INSOMNIA_TEMPLATE_SANDBOX', { value: true, enumerabl
 define('self', globalThis);
 define('global', globalThis);
 define('navigator', freeze({ userAgent: 'QuickJS' }));
-define(
-  'process',
-  freeze({
-    platform,
-    arch,
-    env: freeze({}),
-    versions: freeze({}),
-    /**
-     * @param {Function} callback
-     * @param {unknown[]} args
-     */
-    nextTick(callback, ...args) {
-      queueMicrotask(() => callback(...args));
-    },
-  }),
-);
+define('process', require('./process').process);
 
 // A stack trace must not hand out the functions on the stack: some are the runtime's own.
 const errors = /** @type {any} */ (Error);

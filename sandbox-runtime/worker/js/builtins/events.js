@@ -1,6 +1,6 @@
 'use strict';
 
-const { checkType, coded, outOfRange } = require('./internal/errors');
+const { checkType, coded, invalidType, outOfRange } = require('./internal/errors');
 const { defineLazy } = require('./internal/interface');
 
 /** @typedef {string | symbol} Name */
@@ -45,7 +45,10 @@ function add(emitter, name, listener, where) {
   const events = emitter._events ?? Object.create(null);
   emitter._events = events;
   events[name] ??= [];
-  events[name][where](listener);
+  const count = events[name][where](listener);
+  const limit = emitter._maxListeners ?? statics.defaultMaxListeners;
+  if (limit > 0 && count > limit)
+    require('./internal/warnings').warnOfListeners(events[name], limit, { emitter, type: name, count });
   return emitter;
 }
 
@@ -74,6 +77,19 @@ function unhandled(error) {
 function reportRejection(emitter, error, name, args) {
   if (emitter[captureRejectionSymbol]) emitter[captureRejectionSymbol](error, name, ...args);
   else emitter.emit('error', error);
+}
+
+/** @param {number} count */
+function checkLimit(count) {
+  checkType(count, 'setMaxListeners', 'number');
+  if (!(count >= 0)) throw outOfRange('setMaxListeners', '>= 0', count);
+}
+
+/** The module of event targets, once `target` is known to be one. @param {unknown} target */
+function targets(target, name = 'emitter') {
+  const web = require('./web/event-target');
+  if (target instanceof web.EventTarget) return web;
+  throw invalidType(name, 'an instance of EventEmitter or EventTarget', target);
 }
 
 const methods = {
@@ -160,8 +176,7 @@ const methods = {
 
   /** @this {Emitter} @param {number} count @returns {object} */
   setMaxListeners(count) {
-    checkType(count, 'setMaxListeners', 'number');
-    if (!(count >= 0)) throw outOfRange('setMaxListeners', '>= 0', count);
+    checkLimit(count);
     this._maxListeners = count;
     return this;
   },
@@ -179,7 +194,21 @@ const statics = Object.assign(EventEmitter, {
   defaultMaxListeners: 10,
   EventEmitter,
   errorMonitor,
-  getEventListeners: (/** @type {Emitter} */ emitter, /** @type {Name} */ name) => emitter.listeners(name),
+  /** @param {any} emitter @param {Name} name @returns {unknown[]} */
+  getEventListeners: (emitter, name) =>
+    emitter?.listeners?.(name) ?? targets(emitter).listenersOf(emitter, String(name)),
+  /** @param {any} emitter @returns {number} */
+  getMaxListeners: (emitter) =>
+    emitter?.getMaxListeners?.() ?? targets(emitter).maxListeners.get(emitter) ?? statics.defaultMaxListeners,
+  /** @param {number} [count] @param {any[]} emitters None sets the default. */
+  setMaxListeners(count = statics.defaultMaxListeners, ...emitters) {
+    checkLimit(count);
+    if (emitters.length === 0) statics.defaultMaxListeners = count;
+    for (const emitter of emitters) {
+      if (emitter?.setMaxListeners) emitter.setMaxListeners(count);
+      else targets(emitter, 'eventTargets').maxListeners.set(emitter, count);
+    }
+  },
   listenerCount: (/** @type {Emitter} */ emitter, /** @type {Name} */ name) => emitter.listenerCount(name),
 });
 defineLazy(statics, 'on', () => require('./events/await').on);

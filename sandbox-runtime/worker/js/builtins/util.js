@@ -63,7 +63,7 @@ function deprecate(original, message, code) {
   let hasWarned = false;
   /** @this {unknown} @param {unknown[]} args */
   function deprecated(...args) {
-    if (!hasWarned) console.warn(`${code ? `[${code}] ` : ''}DeprecationWarning: ${message}`);
+    if (!hasWarned) require('../process').process.emitWarning(message, 'DeprecationWarning', code);
     hasWarned = true;
     return new.target ? Reflect.construct(original, args, new.target) : original.apply(this, args);
   }
@@ -73,7 +73,7 @@ function deprecate(original, message, code) {
 
 module.exports = {
   callbackify,
-  /** The sandbox's environment is empty, so no section is ever enabled. */
+  /** The environment starts empty, so no section is ever enabled. */
   debuglog: () => Object.assign(() => {}, { enabled: false }),
   deprecate,
   format,

@@ -33,10 +33,8 @@ class AbortSignal extends EventTarget {
   static timeout(delay) {
     checkInteger(delay, 'delay', 0, 2 ** 32 - 1);
     const signal = new AbortSignal(INTERNAL);
-    setTimeout(
-      () => abort(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError')),
-      delay,
-    );
+    const expire = () => abort(signal, new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
+    require('../timers').setTimeout(expire, delay).unref();
     return signal;
   }
 
@@ -93,7 +91,7 @@ class AbortController {
   }
 }
 
-defineInterface(AbortSignal);
-defineInterface(AbortController);
+defineInterface(AbortSignal, ['aborted']);
+defineInterface(AbortController, ['signal'], '% {}');
 
 module.exports = { AbortController, AbortSignal };

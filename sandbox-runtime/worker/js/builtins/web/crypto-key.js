@@ -30,7 +30,7 @@ class CryptoKey {
     return materials.get(this)?.usages;
   }
 }
-defineInterface(CryptoKey);
+defineInterface(CryptoKey, ['type', 'extractable', 'algorithm', 'usages'], '% {}');
 
 /** @param {Material} material @returns {CryptoKey} */
 function createKey(material) {

@@ -106,6 +106,12 @@ class CustomEvent extends Event {
 /** @param {any} options */
 const captures = (options) => Boolean(typeof options === 'boolean' ? options : options?.capture);
 
+/** @type {(target: EventTarget, type: string) => unknown[]} */
+let listenersOf;
+
+/** @type {WeakMap<object, number>} What `events.setMaxListeners` has set. */
+const maxListeners = new WeakMap();
+
 class EventTarget {
   /** @type {Map<string, Set<Listener>>} */
   #listeners = new Map();
@@ -120,6 +126,12 @@ class EventTarget {
     const listeners = this.#listeners.get(`${type}`) ?? new Set();
     const listener = { callback, capture: captures(options), once: Boolean(options?.once) };
     this.#listeners.set(`${type}`, listeners.add(listener));
+    // `events` need not load for the first listener, which no limit forbids.
+    const limit = listeners.size > 1 ? require('../events').getMaxListeners(this) : 0;
+    if (limit > 0 && listeners.size > limit) {
+      const details = { target: this, type: `${type}`, count: listeners.size };
+      require('../internal/warnings').warnOfListeners(listeners, limit, details);
+    }
     options?.signal?.addEventListener('abort', () => listeners.delete(listener), { once: true });
   }
 
@@ -155,6 +167,10 @@ class EventTarget {
       ?.values()
       .find((each) => each.callback === callback && each.capture === captures(options));
   }
+
+  static {
+    listenersOf = (target, type) => Array.from(target.#listeners.get(type) ?? [], ({ callback }) => callback);
+  }
 }
 
 /** A listener's error is uncaught, but the other listeners still run. @param {any} callback @param {EventTarget} target @param {Event} event */
@@ -169,6 +185,8 @@ function notify(callback, target, event) {
   }
 }
 
-for (const Class of [Event, CustomEvent, EventTarget]) defineInterface(Class);
+defineInterface(Event, ['type', 'defaultPrevented', 'cancelable', 'timeStamp'], '%');
+defineInterface(CustomEvent);
+defineInterface(EventTarget, [], '%');
 
-module.exports = { CustomEvent, Event, EventTarget };
+module.exports = { CustomEvent, Event, EventTarget, listenersOf, maxListeners };

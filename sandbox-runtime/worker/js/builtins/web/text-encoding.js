@@ -14,6 +14,11 @@ class TextEncoder {
     return native.encodeUtf8(`${input}`);
   }
 
+  /** @param {number} depth @param {object} options @param {Function} inspect */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
+    return depth < 0 ? '[TextEncoder]' : inspect({ encoding: this.encoding }, options);
+  }
+
   /** @param {string} text @param {Uint8Array} destination */
   encodeInto(text, destination) {
     checkType(text, 'src', 'string');
@@ -73,6 +78,12 @@ class TextDecoder {
     const dropsBom = this.#atStart && !this.#ignoreBom && text.startsWith('\ufeff') && this.encoding.startsWith('utf-');
     this.#atStart = !options?.stream || (this.#atStart && text === '');
     return dropsBom ? text.slice(1) : text;
+  }
+
+  /** @param {number} depth @param {object} _options Node passes none on. @param {Function} inspect */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, _options, inspect) {
+    const { encoding, fatal, ignoreBOM } = this;
+    return depth < 0 ? '[TextDecoder]' : `TextDecoder ${inspect({ encoding, fatal, ignoreBOM })}`;
   }
 
   /** @param {Uint8Array} bytes */

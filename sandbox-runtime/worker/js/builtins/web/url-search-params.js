@@ -54,6 +54,45 @@ function matching(args) {
   return (/** @type {Pair} */ pair) => pair[0] === name && (value === undefined || pair[1] === value);
 }
 
+/** Sees changes made while it runs. */
+class PairIterator {
+  #pairs;
+  #pick;
+  #index = 0;
+
+  /** @param {() => Pair[]} pairs @param {(pair: Pair) => any} pick */
+  constructor(pairs, pick) {
+    this.#pairs = pairs;
+    this.#pick = pick;
+  }
+
+  next() {
+    const pair = this.#pairs()[this.#index];
+    if (!pair) return { value: undefined, done: true };
+    this.#index++;
+    return { value: this.#pick(pair), done: false };
+  }
+
+  [Symbol.iterator]() {
+    return this;
+  }
+
+  get [Symbol.toStringTag]() {
+    return 'URLSearchParams Iterator';
+  }
+
+  /** @param {number | null} depth @param {object} options @param {Function} inspect */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
+    if (depth !== null && depth < 0) return '[Object]';
+    const left = this.#pairs().slice(this.#index).map(this.#pick);
+    const inner = { ...options, depth: depth === null ? null : depth - 1 };
+    const items = left.map((item) => inspect(item, inner));
+    const body = inspect(left, inner).includes('\n') ? `\n  ${items.join(',\n  ')}` : ` ${items.join(', ')}`;
+    return `URLSearchParams Iterator {${body} }`;
+  }
+}
+Object.setPrototypeOf(PairIterator.prototype, Iterator.prototype);
+
 /** @type {(search: string) => Link} */
 let link;
 
@@ -114,17 +153,25 @@ class URLSearchParams {
     this.#hasChanged = true;
   }
 
-  /** Sees changes made while it runs. @returns {Generator<Pair>} */
-  *entries() {
-    for (let index = 0; index < this.#pairs.length; index++) yield [...this.#pairs[index]];
+  entries() {
+    return new PairIterator(
+      () => this.#pairs,
+      (pair) => [...pair],
+    );
   }
 
-  *keys() {
-    for (const [name] of this.entries()) yield name;
+  keys() {
+    return new PairIterator(
+      () => this.#pairs,
+      ([name]) => name,
+    );
   }
 
-  *values() {
-    for (const [, value] of this.entries()) yield value;
+  values() {
+    return new PairIterator(
+      () => this.#pairs,
+      ([, value]) => value,
+    );
   }
 
   [Symbol.iterator]() {

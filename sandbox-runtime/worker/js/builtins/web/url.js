@@ -18,6 +18,8 @@ const SETTABLE = /** @type {const} */ ([
   'hash',
 ]);
 
+const INSPECTED = ['href', 'origin', ...SETTABLE.slice(0, -1), 'searchParams', 'hash'];
+
 /** @param {unknown[]} args An input and an optional base. */
 function parse(args) {
   checkGiven(args.length, 'url');
@@ -81,8 +83,8 @@ class URL {
   /** @param {number} depth @param {object} options @param {Function} inspect */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     if (depth < 0) return this;
-    const { hash, ...leading } = this.#current();
-    return `${this.constructor.name} ${inspect({ ...leading, searchParams: this.searchParams, hash }, options)}`;
+    const shown = Object.fromEntries(INSPECTED.map((key) => [key, Reflect.get(this, key)]));
+    return `${this.constructor.name} ${inspect(shown, options)}`;
   }
 
   /** Changes to `searchParams` are taken in when next read, so that many appends cost one parse. */

@@ -11,8 +11,25 @@ use std::process::Command;
 
 use sandbox_runtime::Sandbox;
 
-const SCRIPTS: &[&str] =
-    &["assert", "buffer", "crypto", "events", "globals", "path", "process", "url", "util"];
+const SCRIPTS: &[&str] = &[
+    "assert",
+    "buffer",
+    "crypto",
+    "events",
+    "globals",
+    #[cfg(feature = "intl")]
+    "intl",
+    #[cfg(feature = "intl")]
+    MAY_REFUSE,
+    "path",
+    "process",
+    "url",
+    "util",
+];
+
+/// This script strays into options that the sandbox does not offer. A few of its answers may be the error that says so.
+const MAY_REFUSE: &str = "intl-generated";
+const REFUSAL: &str = "throws Error ERR_FEATURE_UNAVAILABLE_ON_PLATFORM";
 
 const RECORDED: Inputs = Inputs { seed: 20_240_229, rounds: 24 };
 const MANY: Inputs = Inputs { seed: 987_654_321, rounds: 400 };
@@ -84,8 +101,12 @@ fn assert_same(answer: impl Fn(&str) -> (Answers, Answers)) {
         let (node, ours) = answer(script);
         assert!(!node.is_empty(), "{script} asks nothing");
         assert_eq!(node.len(), ours.len(), "{script} has changed: record its answers again");
+        let is_refusal = |answer: &str| *script == MAY_REFUSE && answer.starts_with(REFUSAL);
+        let refusals = ours.iter().filter(|(_, answer)| is_refusal(answer)).count();
+        println!("{script}: {} questions, {refusals} refused", node.len());
+        assert!(refusals * 20 <= node.len(), "{script}: {refusals} refused");
         for ((question, expected), (_, actual)) in node.iter().zip(&ours) {
-            if expected != actual {
+            if expected != actual && !is_refusal(actual) {
                 differences
                     .push(format!("{script}: {question}\n  node: {expected}\n  ours: {actual}"));
             }

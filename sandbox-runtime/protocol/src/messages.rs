@@ -26,6 +26,8 @@ pub struct WorkerSetup {
     pub limits: Limits,
     /// The host's `TZ`.
     pub time_zone: Option<String>,
+    /// The IANA name of the zone that the system is set to, if it says.
+    pub system_time_zone: Option<String>,
     /// What the plugin gets.
     pub grants: Grants,
     /// Whether to send [`ToHost::Missing`].

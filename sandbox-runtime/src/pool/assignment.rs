@@ -42,6 +42,10 @@ impl Assignment {
             version: VERSION.into(),
             limits: self.limits().clone(),
             time_zone: std::env::var("TZ").ok(),
+            #[cfg(feature = "intl")]
+            system_time_zone: iana_time_zone::get_timezone().ok(),
+            #[cfg(not(feature = "intl"))]
+            system_time_zone: None,
             grants: self.grants.clone(),
             reports_missing_grants: !self.plugin.declares_permissions(),
             main: self.plugin.main().into(),

@@ -5,6 +5,7 @@ mod containment;
 mod files;
 mod fresh_state;
 mod hooks;
+mod intl;
 mod modules;
 mod registry;
 mod resident;

@@ -84,3 +84,14 @@ fn the_globals_are_there_and_the_environment_is_not() {
     let seen = Run::of(scratch.command(line).env("SECRET", "1")).json();
     assert_eq!(seen, json!([["fetch"], true, false, false, ["node", "/index.js"], {}, "a9993e36"]));
 }
+
+#[cfg(feature = "intl")]
+#[test]
+fn intl_takes_its_default_time_zone_from_tz() {
+    let body = "return `${Intl.DateTimeFormat().resolvedOptions().timeZone} ${new Date(0).toLocaleString()}`";
+    let scratch = Scratch::with_tag(Value::Null, body);
+    let run = |zone| Run::of(scratch.command("run p t").env("TZ", zone));
+    run("Asia/Kolkata").gives("Asia/Calcutta 1/1/1970, 5:30:00 AM");
+    run(":America/New_York").gives("America/New_York 12/31/1969, 7:00:00 PM");
+    run("AAA3BBB").fails(1, &["AAA3BBB", "timeZone"]);
+}

@@ -20,6 +20,10 @@ export interface Settings {
   platform: string;
   arch: string;
   appVersion: string;
+  /** Whether the worker was built with the cargo feature `intl`. */
+  hasIntl: boolean;
+  /** The host's `TZ`, or else the name of the system's zone if it has one. */
+  timeZone: string | null;
 }
 
 export const settings: Settings;

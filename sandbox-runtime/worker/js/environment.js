@@ -30,9 +30,11 @@ function defineLazily(name, specifier, member) {
 }
 
 require('./clocks');
+require('./locale-methods');
 if (!bridge.settings.eval || bridge.settings.hasStaticLibrary) require('./code-generation');
 
 for (const [name, [specifier, member]] of Object.entries(require('./globals'))) defineLazily(name, specifier, member);
+if (bridge.settings.hasIntl) defineLazily('Intl', './builtins/intl', 'Intl');
 for (const kind of ['Timeout', 'Interval', 'Immediate']) {
   for (const name of [`set${kind}`, `clear${kind}`]) defineLazily(name, './builtins/timers', name);
 }

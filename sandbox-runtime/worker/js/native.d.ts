@@ -62,3 +62,106 @@ export function timingSafeEqual(input: { left: Uint8Array; right: Uint8Array }):
 /** At most 65,536 bytes. */
 export function randomBytes(length: number): Bytes;
 export function randomUuid(): string;
+
+// The rest need the cargo feature `intl`. They throw for a locale or an option that the data does not cover.
+
+export interface Part {
+  type: string;
+  value: string;
+  source?: 'startRange' | 'endRange' | 'shared';
+}
+
+/** Throws for a tag that is not well formed. */
+export function canonicalizeLocale(tag: string): string;
+export function maximizeLocale(tag: string): string;
+export function minimizeLocale(tag: string): string;
+/** The longest start of the tag that is one of Node's locales for the service. */
+export function findLocale(input: { tag: string; service: string }): string | null;
+export function localeDefaults(tag: string): { calendar: string; hourCycle: string; numberingSystem: string };
+/** `week` has one digit each for the first day, the fewest days in a year's first week, and the weekend's days. */
+export function localeConventions(tag: string): { rightToLeft: boolean; week: string };
+export function changeCase(input: { locale: string; text: string; upper: boolean }): string;
+
+/** The locale's `co`, `kf` and `kn` keywords carry the remaining options. */
+export interface Collation {
+  locale: string;
+  sensitivity: string;
+  ignorePunctuation: boolean;
+}
+
+export function resolveCollation(collation: Collation): { ignorePunctuation: boolean; caseFirst: string };
+/** A string whose code units sort as the text does. */
+export function sortKey(input: { collation: Collation; text: string }): string;
+
+export interface Rounding {
+  minimumIntegerDigits: number;
+  minimumFractionDigits?: number;
+  maximumFractionDigits?: number;
+  minimumSignificantDigits?: number;
+  maximumSignificantDigits?: number;
+  roundingMode: string;
+  roundingIncrement: number;
+  roundingPriority: string;
+  trailingZeroDisplay: string;
+}
+
+export interface NumberOptions {
+  locale: string;
+  numberingSystem: string;
+  style: string;
+  /** The currency's code or the unit's name. */
+  measure: string;
+  /** The `currencyDisplay` or the `unitDisplay`. */
+  display: string;
+  accounting: boolean;
+  notation: string;
+  grouping: string;
+  signDisplay: string;
+  rounding: Rounding;
+}
+
+export interface PluralRules {
+  locale: string;
+  ordinal: boolean;
+}
+
+/** The last is `other`. */
+export function pluralCategories(rules: PluralRules): string[];
+/** A number is passed as JavaScript prints it. With `end`, it is the start of a range. */
+export function selectPlural(input: { rules: PluralRules; rounding: Rounding; number: string; end?: string }): string;
+export function formatNumber(input: { options: NumberOptions; number: string }): Part[];
+export function formatNumberRange(input: { options: NumberOptions; start: string; end: string }): Part[];
+export function currencyDigits(code: string): number;
+/** `number` has no sign. `offset` is the signed amount, when a word may stand for it. */
+export function formatRelativeTime(input: {
+  options: NumberOptions;
+  style: string;
+  unit: string;
+  past: boolean;
+  number: string;
+  offset?: number;
+}): Part[];
+/** The patterns of a list of two and of a list of four, with `{0}` for each item. */
+export function listPatterns(input: { locale: string; type: string; style: string }): string[];
+
+export interface DateFormat {
+  locale: string;
+  numberingSystem: string;
+  timeZone: string;
+  pattern: string;
+}
+
+/** Styles count from 0 for `full` to 3 for `short`. `hour` is the pattern letter of the hour cycle. */
+export function findDatePattern(input: {
+  locale: string;
+  numberingSystem: string;
+  skeleton: string;
+  dateStyle?: number;
+  timeStyle?: number;
+  hour: string;
+}): string;
+export function formatDate(input: { format: DateFormat; time: number }): Part[];
+/** Null if the format shows both ends alike. */
+export function formatDateRange(input: { format: DateFormat; start: number; end: number }): Part[] | null;
+export function canonicalTimeZone(name: string): string;
+export function timeZones(): string[];

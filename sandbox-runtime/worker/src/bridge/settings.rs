@@ -19,6 +19,8 @@ pub(super) struct BootSettings {
     platform: &'static str,
     arch: &'static str,
     app_version: String,
+    has_intl: bool,
+    time_zone: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +49,8 @@ impl BootSettings {
             platform: platform::name(),
             arch: platform::arch(),
             app_version: setup.app_version.clone(),
+            has_intl: cfg!(feature = "intl"),
+            time_zone: setup.time_zone.clone().or_else(|| setup.system_time_zone.clone()),
         }
     }
 }

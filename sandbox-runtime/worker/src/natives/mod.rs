@@ -7,6 +7,8 @@
 mod cipher;
 mod generated;
 mod hash;
+#[cfg(feature = "intl")]
+mod intl;
 mod random;
 mod text;
 mod url;
@@ -35,6 +37,27 @@ natives! {
     Plain "percentDecode" => url::percent_decode,
     Plain "domainToAscii" => url::domain_to_ascii,
     Plain "domainToUnicode" => url::domain_to_unicode,
+    #[cfg(feature = "intl")] Plain "canonicalizeLocale" => intl::locale::canonicalize,
+    #[cfg(feature = "intl")] Plain "maximizeLocale" => intl::locale::maximize,
+    #[cfg(feature = "intl")] Plain "minimizeLocale" => intl::locale::minimize,
+    #[cfg(feature = "intl")] Plain "findLocale" => intl::locale::find,
+    #[cfg(feature = "intl")] Plain "localeDefaults" => intl::locale::defaults,
+    #[cfg(feature = "intl")] Plain "localeConventions" => intl::locale::conventions,
+    #[cfg(feature = "intl")] Plain "changeCase" => intl::case::change,
+    #[cfg(feature = "intl")] Plain "resolveCollation" => intl::collator::resolve,
+    #[cfg(feature = "intl")] Plain "sortKey" => intl::collator::sort_key,
+    #[cfg(feature = "intl")] Plain "pluralCategories" => intl::plural::categories,
+    #[cfg(feature = "intl")] Plain "selectPlural" => intl::plural::select,
+    #[cfg(feature = "intl")] Plain "listPatterns" => intl::list::patterns,
+    #[cfg(feature = "intl")] Plain "formatRelativeTime" => intl::relative_time::format,
+    #[cfg(feature = "intl")] Plain "formatNumber" => intl::number::format,
+    #[cfg(feature = "intl")] Plain "formatNumberRange" => intl::number::format_range,
+    #[cfg(feature = "intl")] Plain "currencyDigits" => intl::number::currency_digits,
+    #[cfg(feature = "intl")] Plain "findDatePattern" => intl::date::find_pattern,
+    #[cfg(feature = "intl")] Plain "formatDate" => intl::date::format,
+    #[cfg(feature = "intl")] Plain "formatDateRange" => intl::date::format_range,
+    #[cfg(feature = "intl")] Plain "canonicalTimeZone" => intl::date::zone::canonical_name,
+    #[cfg(feature = "intl")] Plain "timeZones" => intl::date::zone::names,
     Crypto "hashUpdate" => hash::update,
     Crypto "hashDigest" => hash::digest,
     Crypto "pbkdf2" => hash::pbkdf2,

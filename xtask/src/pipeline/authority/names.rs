@@ -12,7 +12,7 @@ pub fn is_wrapper_name(name: &str) -> bool {
 }
 
 /// Whether ECMA-262 puts `name` on the global object, itself or through `Object.prototype`.
-/// `Intl` is not among them: it is another standard, which QuickJS lacks.
+/// `Intl` is not among them: it is another standard, and it shows the host's time zone.
 pub fn is_language_builtin(name: &str) -> bool {
     is_builtin_function(name) || OTHER_BUILTINS.contains(&name)
 }

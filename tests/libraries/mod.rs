@@ -1,6 +1,7 @@
 //! The shapes that real packages come in.
 
 mod entry;
+mod history;
 mod peers;
 mod real;
 mod shapes;

@@ -1,8 +1,9 @@
 //! `sandbox inspect`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use sandbox_runtime::{Exports, Grants};
+use sandbox_runtime::{BUILTIN_MODULES, Exports, Grants};
 use serde::Serialize;
 use serde_json::json;
 
@@ -41,19 +42,37 @@ struct Inspection<'a> {
     granted: Grants,
     /// Requested, but above the ceiling or for first-party plugins only.
     withheld: Grants,
+    /// Modules that would be granted, but are neither built in nor in the registry.
+    unavailable: BTreeSet<String>,
     #[serde(flatten)]
     exports: Exports,
 }
 
 pub fn run(args: Args) -> Result<(), FailedCommand> {
     let (sandbox, plugin) = host::start_one(&args.flags, &args.plugin_dir)?;
-    let (requested, granted) = (plugin.requested(), sandbox.grants(&plugin));
+    let (requested, mut granted) = (plugin.requested(), sandbox.grants(&plugin));
     let withheld = Grants {
         modules: &requested.modules - &granted.modules,
         capabilities: &requested.capabilities - &granted.capabilities,
     };
+    let available = BUILTIN_MODULES.iter().copied().chain(sandbox.registry().modules());
+    let unavailable = &granted.modules - &available.map(String::from).collect();
+    granted.modules = &granted.modules - &unavailable;
+    if let Some(module) = unavailable.first() {
+        output::warning(&format!(
+            "the module '{module}' is neither built in nor in the registry; `cargo vendored add` \
+             adds an npm library"
+        ));
+    }
     let exports = sandbox.discover(&plugin)?;
-    let report = Inspection { name: plugin.name(), id: plugin.id(), granted, withheld, exports };
+    let report = Inspection {
+        name: plugin.name(),
+        id: plugin.id(),
+        granted,
+        withheld,
+        unavailable,
+        exports,
+    };
     match args.format {
         InspectionFormat::Text => output::result(&report.text()),
         InspectionFormat::Json => output::json(&json!(report)),
@@ -62,7 +81,7 @@ pub fn run(args: Args) -> Result<(), FailedCommand> {
 
 impl Inspection<'_> {
     fn text(&self) -> String {
-        let Self { name, id, granted, withheld, exports } = self;
+        let Self { name, id, granted, withheld, unavailable, exports } = self;
         let modules = |grants: &Grants| Vec::from_iter(grants.modules.iter().cloned());
         let capabilities =
             |grants: &Grants| Vec::from_iter(grants.capabilities.iter().map(ToString::to_string));
@@ -72,6 +91,7 @@ impl Inspection<'_> {
             ("modules", modules(granted).join(", ")),
             ("capabilities", capabilities(granted).join(", ")),
             ("withheld", [modules(withheld), capabilities(withheld)].concat().join(", ")),
+            ("unavailable", Vec::from_iter(unavailable.iter().cloned()).join(", ")),
         ];
         rows.extend(exports.tags.iter().map(|tag| match &tag.description {
             Some(description) => ("tag", format!("{}: {description}", tag.name)),

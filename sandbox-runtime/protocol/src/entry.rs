@@ -19,3 +19,10 @@ pub enum Entry {
     Evaluate,
     Suite { file_name: String },
 }
+
+impl Entry {
+    /// Whether the plugin is a script that was made for this entry alone.
+    pub fn is_for_one_use(&self) -> bool {
+        matches!(self, Self::Evaluate | Self::Suite { .. })
+    }
+}

@@ -31,16 +31,21 @@ impl PluginManifest {
 
 fn permissions(block: &Value, warnings: &mut Vec<String>) -> Result<Grants, String> {
     let block = block.as_object().ok_or("insomnia.permissions must be an object")?;
-    let names = |key: &str| match block.get(key) {
-        None => Ok(Vec::new()),
-        Some(list) => (list.as_array().and_then(|list| list.iter().map(Value::as_str).collect()))
-            .ok_or_else(|| format!("insomnia.permissions.{key} must be an array of strings")),
-    };
-    let modules = names("modules")?
-        .into_iter()
-        .map(|name| name.strip_prefix("node:").unwrap_or(name).to_owned());
+    // A malformed list grants nothing, and leaves the other list alone.
+    let [modules, capabilities] = ["modules", "capabilities"].map(|key| {
+        let Some(list) = block.get(key) else { return Vec::new() };
+        let names = list.as_array().and_then(|list| list.iter().map(Value::as_str).collect());
+        names.unwrap_or_else(|| {
+            warnings.push(format!(
+                "insomnia.permissions.{key} must be an array of strings; the plugin gets only the \
+                 baseline {key}"
+            ));
+            Vec::new()
+        })
+    });
+    let modules = modules.into_iter().map(|name| name.strip_prefix("node:").unwrap_or(name).into());
     let mut grants = Grants { modules: modules.collect(), ..Grants::default() };
-    for name in names("capabilities")? {
+    for name in capabilities {
         match Capability::named(name) {
             Some(capability) => drop(grants.capabilities.insert(capability)),
             None => {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use futures_lite::future::block_on;
 use sandbox_runtime::{
-    Capability, Context, Data, Error, Grants, Level, Message, Method, Plugin, Sandbox,
+    Capability, Context, Data, Error, Grants, Level, Message, Method, Plugin, Sandbox, calls,
 };
 use serde_json::json;
 
@@ -188,4 +188,18 @@ fn console_formats_as_node_does() {
         log.try_iter().collect::<Vec<_>>(),
         expected.map(|(level, text)| Message::Console(level, text.into()))
     );
+}
+
+#[test]
+fn a_typed_handler_gets_named_arguments_or_the_plugin_is_told_why_not() {
+    let sandbox = Sandbox::builder()
+        .answer(|prompt: calls::Prompt, _| async move {
+            Ok(format!("{} {:?}", prompt.title, prompt.options.and_then(|it| it.default_value)))
+        })
+        .build();
+    let ask =
+        |args| run(&sandbox, &tag_with(can("app"), &format!("return context.app.prompt({args})")));
+    assert_eq!(ask("'a'").unwrap(), "a None");
+    assert_eq!(ask("'a', { defaultValue: 'b', other: 1 }").unwrap(), "a Some(\"b\")");
+    assert!(thrown(ask("1")).message.starts_with("context.app.prompt: argument 1: invalid type"));
 }

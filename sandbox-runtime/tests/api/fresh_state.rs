@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sandbox_runtime::Sandbox;
+use sandbox_runtime::{Library, Limits, Sandbox};
 use serde_json::json;
 
 use crate::support::*;
@@ -128,4 +128,120 @@ fn making_the_image_runs_no_replaced_method() {
     );
     let sandbox = sandbox();
     assert_eq!((0..4).map(|_| run(&sandbox, &plugin).unwrap()).collect::<HashSet<_>>().len(), 4);
+}
+
+#[test]
+fn a_library_runs_when_it_is_required_and_at_no_other_time() {
+    let libraries = [
+        library("core", "return { locale: 'en', slice: [].slice }"),
+        Library { peers: vec!["core".into()], ..library("fr", "require('core').locale = 'fr'") },
+        library("polyfill", "Reflect.extra = 1"),
+    ];
+    let sandbox = with_libraries(&libraries).build();
+    let plugin = tag_with(
+        json!({ "modules": ["core", "fr", "polyfill", "events"] }),
+        "if (args[0]) { require('fr'); require('polyfill'); require('events'); return; }
+        const original = Object.defineProperty;
+        let definitions = 0;
+        Array.prototype.slice = 'patched';
+        Object.defineProperty = (...args) => (definitions++, original(...args));
+        const { locale, slice } = require('core');
+        return [locale, slice, typeof Reflect.extra, typeof URL, definitions > 0]",
+    );
+    for is_earlier in [false, true, true, true, false, false] {
+        let answer = sandbox.run_tag(&plugin, "t", &[is_earlier.into()]).unwrap();
+        assert_eq!(answer, if is_earlier { "" } else { "en,patched,undefined,function,true" });
+    }
+}
+
+#[test]
+fn a_file_that_leaves_its_wrapper_runs_only_when_required() {
+    let escape = "}), globalThis.ran = true, (function () {";
+    let source = tag_source("if (args[0]) require('./escape'); return typeof ran");
+    let (sandbox, plugin) =
+        (sandbox(), plugin(json!({}), &[("index.js", &source), ("escape.js", escape)]));
+    for (requires, expected) in [(true, "boolean"), (true, "boolean"), (false, "undefined")] {
+        assert_eq!(sandbox.run_tag(&plugin, "t", &[requires.into()]).unwrap(), expected);
+    }
+}
+
+#[test]
+fn the_memory_limit_does_not_depend_on_earlier_calls() {
+    let functions: String = (0..5000).map(|at| format!("(a) => a.p{at} + {at},")).collect();
+    let libraries = [library("large", &format!("return () => [{functions}]"))];
+    let limits = Limits { memory: 16 << 20, ..Limits::default() };
+    let new = || with_libraries(&libraries).limits(limits.clone()).build();
+    let plugin = tag_with(
+        json!({ "modules": ["large"] }),
+        "if (args[0]) require('large'); return new ArrayBuffer(args[1] * 1024).byteLength",
+    );
+    let fits = |sandbox: &Sandbox, requires: bool, kib: usize| {
+        sandbox.run_tag(&plugin, "t", &[requires.into(), kib.into()]).is_ok()
+    };
+    let sizes: Vec<_> = (0..16 << 10).collect();
+    let most_when_new = |requires| sizes.partition_point(|&kib| fits(&new(), requires, kib));
+    let most = [false, true].map(most_when_new);
+    assert!(most[0] > most[1] + 500, "the library must be large enough to matter: {most:?}");
+    for (requires, most) in [false, true].into_iter().zip(most) {
+        let warm = new();
+        assert!((0..3).all(|_| fits(&warm, true, 0)));
+        // The engine's tables of names grow in steps, which a call may or may not be charged for.
+        assert!(fits(&warm, requires, most - 16), "{requires}");
+        assert!(!fits(&warm, requires, most + 16), "{requires}");
+    }
+}
+
+#[test]
+fn any_sequence_of_calls_gives_what_new_workers_give() {
+    let statements = [
+        "out.push(require('a').state++)",
+        "out.push(require('b'))",
+        "out.push(require('./file').seen)",
+        "require('a').state = N",
+        "globalThis.mode = N",
+        "Math.max = () => N",
+        "Array.prototype.push.call(out, typeof [].extra, typeof Reflect.extra)",
+        "Object.prototype.enumerable = true",
+        "Object.getOwnPropertyNames = () => []",
+        "try { out.push(Object.keys(URL.prototype).length); } catch (e) { out.push(e.name); }",
+        "try { out.push(Buffer.from('é').toString('hex')); } catch (e) { out.push(e.name); }",
+        "try { require('broken'); } catch (e) { out.push(e.message); }",
+        "crypto.randomUUID = () => N; out.push(require('id')())",
+    ];
+    let libraries = [
+        library("a", "Array.prototype.extra = 1; return { state: Math.max(1, 2) }"),
+        Library { peers: vec!["a".into()], ..library("b", "return require('a').state += 10") },
+        library("broken", "Reflect.extra = 1; throw new Error(globalThis.mode)"),
+        library("id", "return crypto.randomUUID"),
+    ];
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut some = |most: usize| -> String {
+            let pick = |_| {
+                let statement = random.choice(statements).unwrap();
+                statement.replace("= N", &format!("= {}", random.u8(..3))).replace("> N", "> 7")
+                    + ";\n"
+            };
+            (0..most).map(pick).collect()
+        };
+        let scripts: Vec<_> =
+            (0..25).map(|at| format!("(out) => {{ {} }}", some(1 + at % 5))).collect();
+        let source = format!(
+            "const out = []; {} const scripts = [{}]; {}",
+            some(seed as usize),
+            scripts.join(","),
+            tag_source("scripts[args[0]](out); return JSON.stringify(out)")
+        );
+        let plugin = plugin(
+            json!({ "modules": ["a", "b", "broken", "id"] }),
+            &[("index.js", &source), ("file.js", "exports.seen = globalThis.mode")],
+        );
+        let call =
+            |sandbox: &Sandbox, at: usize| sandbox.run_tag(&plugin, "t", &[at.into()]).unwrap();
+        let new = || with_libraries(&libraries).build();
+        let (expected, used): (Vec<_>, _) = ((0..25).map(|at| call(&new(), at)).collect(), new());
+        for at in std::iter::repeat_with(|| random.usize(..25)).take(200) {
+            assert_eq!(call(&used, at), expected[at], "seed {seed}: {}", scripts[at]);
+        }
+    }
 }

@@ -13,5 +13,6 @@ mod storage;
 mod suites;
 mod support;
 mod templates;
+mod values;
 #[cfg(feature = "watch")]
 mod watch;

@@ -159,14 +159,25 @@ fn a_plugin_without_permissions_gets_one_notice() {
 
 #[test]
 fn a_malformed_block_gives_the_baseline_and_a_warning() {
-    for block in [
-        json!("all"),
-        json!({ "modules": "events" }),
-        json!({ "modules": ["events"], "capabilities": [1] }),
-    ] {
+    for block in
+        [json!("all"), json!({ "modules": "events" }), json!({ "capabilities": ["storage", 1] })]
+    {
         let plugin = tag_with(block, "");
         assert_eq!(plugin.requested(), sandbox_runtime::Grants::baseline());
         assert_eq!(plugin.warnings().len(), 1);
+    }
+}
+
+#[test]
+fn a_malformed_list_leaves_the_other_list_alone() {
+    for bad in [json!("storage"), json!([1]), json!(null), json!({})] {
+        for (key, list, other) in
+            [("modules", ["events"], "capabilities"), ("capabilities", ["storage"], "modules")]
+        {
+            let plugin = tag_with(json!({ key: list, other: bad }), "");
+            assert_eq!(plugin.requested(), tag_with(json!({ key: list }), "").requested());
+            assert!(matches!(plugin.warnings(), [warning] if warning.contains(other)), "{bad}");
+        }
     }
 }
 

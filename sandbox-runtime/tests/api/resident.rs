@@ -1,6 +1,9 @@
 use std::sync::mpsc;
+use std::thread::sleep;
+use std::time::Duration;
 
-use sandbox_runtime::{Error, Limit, Limits, Plugin, PluginEvent, Resident, Sandbox};
+use futures_lite::future::block_on;
+use sandbox_runtime::{Cancel, Error, Limit, Limits, Plugin, PluginEvent, Resident, Sandbox};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -133,7 +136,7 @@ fn large_events_cross_in_both_directions() {
     let (resident, events) = start(&sandbox(), &script(source), Value::Null);
     for name in ["big"; 20].into_iter().chain(["last"]) {
         resident.emit(name, &"y".repeat(500_000).into()).unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(3));
+        sleep(Duration::from_millis(3));
     }
     let others: Vec<_> =
         events.iter().filter(|event| !event.starts_with("noise")).take(2).collect();
@@ -145,4 +148,51 @@ fn a_config_past_the_message_limit_is_refused() {
     let sandbox = Sandbox::builder().limits(Limits { message: 1000, ..Limits::default() }).build();
     let refused = sandbox.activate(&version(1), "x".repeat(1000).into(), drop);
     assert!(matches!(refused, Err(Error::Limit { limit: Limit::Message, .. })), "{refused:?}");
+}
+
+#[test]
+fn a_resident_outlives_the_call_that_activated_it() {
+    let cancel = Cancel::default();
+    let activate = |sandbox: &Sandbox| start(sandbox, &version(1), Value::Null);
+    let (resident, events) = block_on(sandbox().with_cancel(&cancel).spawn(activate));
+    cancel.cancel();
+    resident.emit("count", &Value::Null).unwrap();
+    expect(&events, &["activated", "up 1", "v1 1"]);
+    resident.reload(&version(2)).unwrap();
+
+    let refused = sandbox().with_cancel(&cancel).activate(&version(1), Value::Null, drop);
+    assert!(matches!(refused, Err(Error::Cancelled)), "{refused:?}");
+}
+
+#[test]
+fn events_keep_their_order_across_reloads() {
+    let echo = script(
+        "exports.activate = ({ events }) => events.on('ping', ([number, busy]) => {
+          for (const until = Date.now() + busy; Date.now() < until; );
+          events.emit('pong', number);
+        });",
+    );
+    // First the plugin is slow with some events, and then the host is.
+    for (plugin_takes, host_takes) in [(150, 0), (0, 150)] {
+        let (sink, pongs) = mpsc::channel();
+        let is_slow = |number: u64| number.is_multiple_of(10);
+        let on_event = move |event| {
+            if let PluginEvent::Emitted { payload, .. } = event {
+                let number = payload.as_u64().unwrap();
+                sleep(Duration::from_millis(if is_slow(number) { host_takes } else { 0 }));
+                sink.send(number).unwrap();
+            }
+        };
+        let resident = sandbox().activate(&echo, Value::Null, on_event).unwrap();
+        for number in 0..40 {
+            let busy = if is_slow(number) { plugin_takes } else { 0 };
+            resident.emit("ping", &json!([number, busy])).unwrap();
+            if number % 10 == 5 {
+                sleep(Duration::from_millis(20));
+                resident.reload(&echo).unwrap();
+            }
+        }
+        let received: Vec<_> = (0..40).map(|_| pongs.recv_timeout(PATIENCE).unwrap()).collect();
+        assert_eq!(received, Vec::from_iter(0..40));
+    }
 }

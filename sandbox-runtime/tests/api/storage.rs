@@ -3,7 +3,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sandbox_runtime::{Limits, Plugin, Sandbox};
+use sandbox_runtime::{Limits, Plugin, Sandbox, calls};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -96,4 +96,68 @@ fn a_full_store_refuses_the_write_and_keeps_the_rest() {
         sandbox.run_tag(&storing("a"), "t", &["setItem".into(), "k".into(), "x".repeat(99).into()]);
     assert!(thrown(refused).message.contains("storage limit"));
     assert_eq!(store(&sandbox, &storing("a"), json!(["getItem", "k"])), "v");
+}
+
+#[test]
+fn a_log_opens_as_editors_save_it_and_at_whichever_byte_a_crash_cut_it() {
+    let last = r#"["é\"\u00e9",  "😀"]"#;
+    let (folder, plugin) = (tempfile::tempdir().unwrap(), storing("a"));
+    let reader = open(folder.path());
+    for missing in 0..last.len() {
+        let header = json!({ "format": 1, "plugin": "a", "generation": missing });
+        let whole = format!("\u{feff}{header}\r\n[\"k\",\"v\"]\r\n\r\n{last}").into_bytes();
+        fs::write(log_of(folder.path(), "a"), &whole[..whole.len() - missing]).unwrap();
+        let mut expected = vec![json!({ "key": "k", "value": "v" })];
+        expected.extend((missing == 0).then(|| json!({ "key": "é\"é", "value": "😀" })));
+        assert_eq!(store(&reader, &plugin, json!(["all"])), json!(expected), "{missing}");
+        store(&open(folder.path()), &plugin, json!(["setItem", "n", 1]));
+        expected.push(json!({ "key": "n", "value": "1" }));
+        assert_eq!(store(&reader, &plugin, json!(["all"])), json!(expected), "{missing}");
+    }
+}
+
+#[test]
+fn a_last_line_that_is_whole_but_wrong_is_not_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = "{\"format\":1,\"plugin\":\"a\",\"generation\":5}\n[\"k\" \"v\"]";
+    fs::write(log_of(folder.path(), "a"), log).unwrap();
+    let write = ["setItem".into(), "n".into(), 1.into()];
+    let refused = thrown(open(folder.path()).run_tag(&storing("a"), "t", &write));
+    assert!(refused.message.contains("damaged"));
+    assert_eq!(fs::read_to_string(log_of(folder.path(), "a")).unwrap(), log);
+}
+
+#[test]
+fn many_removals_keep_the_order_of_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let sets = (0..100_000).map(|key| format!("[\"{key}\",\"\"]\n"));
+    let removals = (0..99_998).map(|key| format!("[\"{key}\",null]\n"));
+    let header = "{\"format\":1,\"plugin\":\"a\",\"generation\":5}\n".to_owned();
+    let again = "[\"0\",\"\"]\n[\"99998\",\"\"]\n".to_owned();
+    let log: String = [header].into_iter().chain(sets).chain(removals).chain([again]).collect();
+    fs::write(log_of(folder.path(), "a"), log).unwrap();
+    let expected = ["99998", "99999", "0"].map(|key| json!({ "key": key, "value": "" }));
+    assert_eq!(store(&open(folder.path()), &storing("a"), json!(["all"])), json!(expected));
+}
+
+#[test]
+fn any_string_survives_as_a_key_and_as_a_value() {
+    let texts = r#"const units = ['\ud83d', '\ude00', '\ufffd', '\\', 'ud83d', '"', '\0', '\n', 'é', ''];
+        const texts = [...new Set(units.flatMap((a) => units.flatMap((b) => [a + b, a + 'x' + b])))];"#;
+    let with_texts = |body| tag_with(can("storage"), &format!("{texts}\n{body}")).with_id("a");
+    let write = with_texts("for (const text of texts) await context.store.setItem(text, text)");
+    let read = with_texts(
+        "const all = await context.store.all();
+        const got = await Promise.all(texts.map((text) => context.store.getItem(text)));
+        return texts.filter((text, at) => [got[at], all[at].key, all[at].value].some((it) => it !== text)).length",
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let writer = open(folder.path());
+    run(&writer, &write).unwrap();
+    for reader in [writer, open(folder.path())] {
+        assert_eq!(run(&reader, &read).unwrap(), "0");
+    }
+
+    let own_store = Sandbox::builder().answer(|_: calls::StoreSetItem, _| async { Ok(()) }).build();
+    assert!(thrown(run(&own_store, &write)).message.contains("half a surrogate pair"));
 }

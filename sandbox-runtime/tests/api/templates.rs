@@ -159,3 +159,28 @@ fn a_broken_plugin_is_not_loaded_again_for_every_tag() {
     }
     assert_eq!(log.try_iter().count(), 1);
 }
+
+#[test]
+fn a_busy_pool_does_not_decide_who_owns_a_tag() {
+    let (entered, is_busy) = std::sync::mpsc::channel();
+    let (free, freed) = async_channel::unbounded::<()>();
+    let sandbox = with_timeout(1000)
+        .max_workers(1)
+        .answer(move |_: sandbox_runtime::calls::Alert, call| {
+            let (waiting, freed) = (call.waiting_for_person(), freed.clone());
+            entered.send(()).unwrap();
+            async move { Ok(freed.recv().await.map(|()| drop(waiting))?) }
+        })
+        .build();
+    let (first, second) = (tag("return 'first'"), tag("return 'second'"));
+    assert_eq!(sandbox.with_plugins([second.clone()]).render("{% t %}").unwrap(), "second");
+    let both = sandbox.with_plugins([first, second]);
+    std::thread::scope(|scope| {
+        scope.spawn(|| run(&sandbox, &tag_with(can("app"), "await context.app.alert()")).unwrap());
+        is_busy.recv().unwrap();
+        let rendered = both.render("{% t %}");
+        free.try_send(()).unwrap();
+        assert!(matches!(rendered, Err(Error::Timeout(_))), "{rendered:?}");
+    });
+    assert!(both.render("{% t %}").unwrap_err().to_string().contains("both"));
+}

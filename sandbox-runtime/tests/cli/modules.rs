@@ -81,9 +81,9 @@ fn a_plugin_without_permissions_gets_one_notice() {
 }
 
 #[test]
-fn a_malformed_block_gives_the_baseline_and_a_warning() {
+fn a_malformed_list_gives_its_baseline_and_a_warning() {
     let block = json!({ "modules": "events", "capabilities": ["storage"] });
     let scratch = Scratch::with_tag(block, "return [typeof context.store, require('path').sep]");
-    let stderr = scratch.run("run p t").gives("undefined,/").stderr;
+    let stderr = scratch.run("run p t").gives("object,/").stderr;
     assert!(stderr.starts_with("warning: ") && stderr.contains("must be an array"), "{stderr}");
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Run, Scratch, modules};
 
@@ -41,4 +41,14 @@ fn a_missing_damaged_or_stale_registry_names_the_cure() {
 
     project.run("run plain t").gives("1");
     project.run("run p t --ceiling baseline").fails(1, &["not permitted"]);
+}
+
+#[test]
+fn inspect_does_not_call_a_missing_module_granted() {
+    let project = Scratch::project();
+    project.tag("p", modules(&["uuid", "events", "fs", "lodash"]), "");
+    let report = project.run("inspect p --format json").json();
+    assert_eq!(report["granted"]["modules"], json!(["crypto", "events", "path", "uuid"]));
+    assert_eq!(report["unavailable"], json!(["fs", "lodash"]));
+    assert!(project.run("inspect p").ok().stdout.contains("\nunavailable   fs, lodash\n"));
 }

@@ -95,3 +95,20 @@ fn intl_takes_its_default_time_zone_from_tz() {
     run(":America/New_York").gives("America/New_York 12/31/1969, 7:00:00 PM");
     run("AAA3BBB").fails(1, &["AAA3BBB", "timeZone"]);
 }
+
+#[test]
+fn json_arguments_keep_their_types() {
+    let scratch = Scratch::with_tag(Value::Null, "return JSON.stringify(args)");
+    scratch
+        .run(r#"run p t --json 124.04545108044775 -2 true null "1" {"b":[],"a":1}"#)
+        .gives(r#"[124.04545108044775,-2,true,null,"1",{"b":[],"a":1}]"#);
+    scratch.run("run p t --json text").fails(2, &["`text` is not JSON", "its own quotes"]);
+}
+
+#[test]
+fn a_plugins_text_is_no_command_to_a_ci_runner() {
+    let body = "console.log('##[error]a\\n::error::b'); throw new Error('##[group]')";
+    let run = Scratch::with_tag(Value::Null, body).run("run p t").fails(1, &["error]a", "group]"]);
+    let acts = |line: &str| line.contains("##[") || line.trim_start().starts_with("::");
+    assert!(!run.stderr.lines().any(acts), "{}", run.stderr);
+}

@@ -35,11 +35,8 @@ export function compile(id: string): ((...args: unknown[]) => unknown) | string;
 /** Throws unless the calling file may generate code. */
 export function checkCodeGeneration(): void;
 
-/** A count of the things that must not be frozen into the heap image. */
-export function effects(): number;
+/** Tells the worker of a read that makes the present state unfit for the heap image. */
 export function noteEffect(): void;
-/** Asks for a module to be loaded into the heap image. */
-export function preload(id: string): void;
 
 export function random(): number;
 export function now(): number;

@@ -2,7 +2,7 @@
 'use strict';
 
 const bridge = require('./bridge');
-const { compile, load, seal } = require('./modules');
+const { load } = require('./modules');
 const report = require('./plugin/errors');
 const rejections = require('./plugin/rejections');
 const entries = require('./plugin/entries');
@@ -13,9 +13,6 @@ const { finish, settings } = bridge;
 
 /** @type {import('./operations').OperationFunctions} */
 const operations = {
-  compile: ({ id }) => compile(id),
-  load: ({ id }) => load(id),
-  seal,
   main: () => load(settings.main),
   resolve: host.resolve,
   reject: host.reject,

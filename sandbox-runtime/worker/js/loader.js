@@ -4,8 +4,8 @@
 /** @typedef {{ exports: any }} Module */
 
 // Taken now, because plugin code may replace any of them later.
-const { apply, getOwnPropertyDescriptor, ownKeys } = Reflect;
-const { create, hasOwn, is } = Object;
+const { apply, getOwnPropertyDescriptor } = Reflect;
+const { create } = Object;
 const { parse } = JSON;
 const realEval = globalThis.eval;
 
@@ -24,7 +24,6 @@ module.exports = function boot(natives) {
   /** @type {Record<string, boolean>} */
   const dynamic = create(null);
   for (const id of bridge.settings.dynamicBundles) dynamic[id] = true;
-  let sealedGlobals = /** @type {unknown[]} */ ([]);
 
   /** @param {string} id */
   function compile(id) {
@@ -36,7 +35,6 @@ module.exports = function boot(natives) {
   function load(id) {
     if (id in modules) return modules[id].exports;
     const module = { exports: {} };
-    const effects = bridge.effects();
     modules[id] = module;
     try {
       evaluate(id, module);
@@ -44,9 +42,6 @@ module.exports = function boot(natives) {
       delete modules[id];
       throw error;
     }
-    // A library that saw or made other globals must go on loading when it is required.
-    const isPure = bridge.effects() === effects;
-    if (isPure && (id[0] === 's' || (id[0] === 'l' && globalsAreSealed()))) bridge.preload(id);
     return module.exports;
   }
 
@@ -91,34 +86,10 @@ module.exports = function boot(natives) {
     module.exports = entry?.value();
   }
 
-  /** Each global's name and value, found without anything that a plugin could have replaced. */
-  function readGlobals() {
-    const list = create(null);
-    const keys = ownKeys(globalThis);
-    list.length = 0;
-    for (let at = 0; at < keys.length; at++) {
-      const property = /** @type {PropertyDescriptor} */ (getOwnPropertyDescriptor(globalThis, keys[at]));
-      list[list.length++] = keys[at];
-      list[list.length++] = hasOwn(property, 'value') ? property.value : property.get;
-    }
-    return list;
-  }
-
-  function globalsAreSealed() {
-    const present = readGlobals();
-    for (let at = 0; at < present.length; at++) if (!is(present[at], sealedGlobals[at])) return false;
-    return present.length === sealedGlobals.length;
-  }
-
-  function seal() {
-    sealedGlobals = readGlobals();
-  }
-
   modules['sandbox:bridge'] = { exports: bridge };
   modules['sandbox:native'] = { exports: natives.native };
-  modules['sandbox:modules'] = { exports: { load, compile, seal } };
+  modules['sandbox:modules'] = { exports: { load } };
   load('sandbox:environment');
-  seal();
   return load('sandbox:dispatch');
 };
 

@@ -2,6 +2,3 @@
 
 // biome-ignore lint/suspicious/noExplicitAny: a module may export anything
 export function load(id: string): any;
-export function compile(id: string): unknown;
-/** Takes the present globals as those that the heap image has. */
-export function seal(): void;

@@ -40,9 +40,6 @@ export interface Operations {
   rejection: { promise: Promise<unknown>; reason: unknown; isHandled: boolean };
   logRejections: object;
   uncaught: { error: unknown };
-  compile: { id: string };
-  load: { id: string };
-  seal: object;
 }
 
 export type OperationFunctions = { [Name in keyof Operations]: (fields: Operations[Name]) => unknown };

@@ -8,7 +8,6 @@
 mod bridge;
 mod compile;
 mod engine;
-mod image_plan;
 mod link;
 mod modules;
 mod natives;

@@ -17,7 +17,7 @@ pub(crate) struct Modules {
 }
 
 /// Which module is meant. `js/loader.js` holds these as text, such as `plugin:lib/a.js`.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ModuleId {
     /// A file of `js/`, without its extension.
     Own(String),

@@ -14,9 +14,6 @@ pub(crate) enum Operation {
     },
     Timer,
     LogRejections,
-    Compile(String),
-    Load(String),
-    Seal,
 }
 
 /// An object whose `$tag` field names what it is, with the variables as further fields.
@@ -39,9 +36,6 @@ impl From<Operation> for PlainValue {
             }
             Operation::Timer => object!("operation": "timer"),
             Operation::LogRejections => object!("operation": "logRejections"),
-            Operation::Compile(id) => object!("operation": "compile", "id": id),
-            Operation::Load(id) => object!("operation": "load", "id": id),
-            Operation::Seal => object!("operation": "seal"),
         }
     }
 }

@@ -8,7 +8,6 @@ use sandbox_protocol::{
 
 use crate::bridge::Bridge;
 use crate::engine::{Engine, Heap};
-use crate::image_plan::ImageStep;
 use crate::link::{self, Receiver};
 use crate::operation::Operation;
 use crate::{modules, system};
@@ -17,6 +16,7 @@ pub(crate) struct Worker {
     engine: Engine,
     bridge: Rc<Bridge>,
     phase: Phase,
+    is_first_entry: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,8 +47,8 @@ impl Worker {
         let boot = modules::own_script("loader").ok_or("js/loader.js is missing")?;
         let engine = Engine::start(heap, stack, bridge.clone(), boot)?;
         // The first image holds all that booting compiled.
-        bridge.image_plan.take();
-        Ok(Self { engine, bridge, phase: Phase::BetweenCalls })
+        bridge.code_cache.borrow_mut().take_wanted();
+        Ok(Self { engine, bridge, phase: Phase::BetweenCalls, is_first_entry: true })
     }
 
     pub(crate) fn serve(mut self) -> ! {
@@ -61,7 +61,7 @@ impl Worker {
             self.announce(&ToHost::Busy);
             match message {
                 Some(ToWorker::Call(entry)) => {
-                    self.grow_image();
+                    self.compile_into_image();
                     self.phase = Phase::InCall;
                     self.bridge.clock.restart();
                     self.enter(entry);
@@ -91,8 +91,12 @@ impl Worker {
         if self.bridge.outcome.borrow().is_some() {
             return;
         }
-        if self.bridge.effects.get() == effects {
-            self.bridge.image_plan.borrow_mut().add(ImageStep::Main);
+        // A top level without an effect does the same in every call, so it need not run again.
+        let runs_again = self.phase == Phase::InCall && !entry.is_for_one_use();
+        let is_pure = self.bridge.effects.get() == effects;
+        if std::mem::take(&mut self.is_first_entry) && is_pure && runs_again {
+            self.engine.save();
+            self.bridge.code_cache.borrow_mut().take_wanted();
         }
         self.run(Operation::Enter(entry));
     }
@@ -127,29 +131,15 @@ impl Worker {
         }
     }
 
-    /// Takes each planned step once more, and saves it unless it had an effect.
-    fn grow_image(&mut self) {
-        let steps = self.bridge.image_plan.borrow_mut().take_waiting();
-        for step in steps {
-            let (effects, before) = (self.bridge.effects.get(), self.engine.memory_used());
-            self.bridge.muted.set(true);
-            self.run(match step.clone() {
-                ImageStep::Main => Operation::Main,
-                ImageStep::Compile(id) => Operation::Compile(id),
-                ImageStep::Load(id) => Operation::Load(id),
-            });
-            self.run(Operation::Seal);
-            self.bridge.muted.set(false);
-            let failed =
-                self.bridge.outcome.take().is_some() || self.bridge.effects.get() != effects;
-            // Every call pays for the image, so only the top level may take much of its memory.
-            let used = self.engine.memory_used();
-            let too_large =
-                step != ImageStep::Main && used > before && used > self.bridge.limits.memory / 4;
-            if failed || too_large {
-                self.engine.restore();
-            } else {
-                self.engine.save();
+    /// Spares later calls the compiling that the last one did. None of that code runs here.
+    fn compile_into_image(&mut self) {
+        let wanted = self.bridge.code_cache.borrow_mut().take_wanted();
+        for id in wanted {
+            // Every call pays for restoring the image, so it must not grow without bound.
+            let room = self.bridge.limits.memory / 4;
+            let compiled = self.bridge.code_of(&id).and_then(|it| self.engine.precompile(it, room));
+            if let Some(compiled) = compiled {
+                self.bridge.code_cache.borrow_mut().insert(id, compiled);
             }
         }
     }

@@ -11,9 +11,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::clock::{CallClock, unix_milliseconds};
+use super::code_cache::CodeCache;
 use super::settings::BootSettings;
 use crate::engine::{Argument, Code, Json, Natives, PlainValue, Thrown, TrustedBytecode};
-use crate::image_plan::{ImagePlan, ImageStep};
 use crate::link::{self, Receiver};
 use crate::modules::{ModuleId, Modules, RequireRefusal, own_script};
 use crate::natives::{NATIVES, Native, NativeKind};
@@ -22,12 +22,10 @@ use crate::natives::{NATIVES, Native, NativeKind};
 pub(crate) struct Bridge {
     pub(crate) limits: Limits,
     pub(crate) receiver: RefCell<Receiver>,
-    pub(crate) image_plan: RefCell<ImagePlan>,
+    pub(crate) code_cache: RefCell<CodeCache>,
     /// Counts what an image must not hold: reads of a clock or of randomness, and messages to the
     /// host.
     pub(crate) effects: Cell<u64>,
-    /// While an image is being made, the host must hear nothing.
-    pub(crate) muted: Cell<bool>,
     pub(crate) outcome: RefCell<Option<Result<Datum, EntryFailure>>>,
     pub(crate) clock: CallClock,
     settings: BootSettings,
@@ -56,8 +54,6 @@ const FUNCTIONS: &[(&str, BridgeFunction)] = &[
     ("checkCodeGeneration", |bridge, argument| {
         bridge.modules.may_generate_code(argument.callers()).map(Into::into)
     }),
-    ("effects", |bridge, _| Ok((bridge.effects.get() as f64).into())),
-    ("preload", method!(preload)),
     ("noteEffect", |bridge, _| bridge.with_effect(())),
     ("random", |bridge, _| bridge.with_effect(bridge.random.borrow_mut().f64())),
     ("now", |bridge, _| bridge.with_effect(unix_milliseconds())),
@@ -128,9 +124,8 @@ impl Bridge {
         Self {
             limits,
             receiver: receiver.into(),
-            image_plan: RefCell::default(),
+            code_cache: RefCell::default(),
             effects: Cell::new(0),
-            muted: Cell::new(false),
             outcome: RefCell::new(None),
             clock: CallClock::start(),
             settings,
@@ -167,31 +162,31 @@ impl Bridge {
         Ok(id.to_string())
     }
 
-    fn compile(&self, id: String) -> Result<PlainValue, Thrown> {
-        let code = match ModuleId::parse(&id) {
-            Some(ModuleId::Own(name)) => own_script(&name).map(|it| Code::Bytecode(it).into()),
-            Some(ModuleId::PluginFile(file)) if file.ends_with(".json") => {
-                self.modules.files.get(&file).map(|text| text.as_str().into())
+    fn compile(&self, name: String) -> Result<PlainValue, Thrown> {
+        let code = ModuleId::parse(&name).and_then(|id| match &id {
+            ModuleId::PluginFile(file) if file.ends_with(".json") => {
+                self.modules.files.get(file).map(|text| text.as_str().into())
             }
-            Some(ModuleId::PluginFile(file)) => self.modules.plugin_code(&file).map(Into::into),
-            Some(ModuleId::Bundle(name)) => {
-                self.modules.library(&name).map(|_| self.library_code(&name).into())
-            }
-            Some(ModuleId::Specifier { .. }) | None => None,
-        };
-        let code = code.ok_or_else(|| RequireRefusal::NotAvailable.thrown(&id))?;
-        self.image_plan.borrow_mut().add(ImageStep::Compile(id));
-        Ok(code)
+            _ => match self.code_cache.borrow_mut().get(&id) {
+                Some(script) => Some(PlainValue::Precompiled(script)),
+                None => self.code_of(&id).map(Into::into),
+            },
+        });
+        code.ok_or_else(|| RequireRefusal::NotAvailable.thrown(&name))
+    }
+
+    pub(crate) fn code_of(&self, id: &ModuleId) -> Option<Code> {
+        match id {
+            ModuleId::Own(name) => own_script(name).map(Code::Bytecode),
+            ModuleId::PluginFile(file) => self.modules.plugin_code(file),
+            ModuleId::Bundle(name) => self.modules.library(name).map(|_| self.library_code(name)),
+            ModuleId::Specifier { .. } => None,
+        }
     }
 
     fn library_code(&self, name: &str) -> Code {
         let fetch = || self.receiver.borrow_mut().fetch_bytecode(name);
         Code::Bytecode(*self.bytecode.borrow_mut().entry(name.into()).or_insert_with(fetch))
-    }
-
-    fn preload(&self, id: String) -> Result<(), Thrown> {
-        self.image_plan.borrow_mut().add(ImageStep::Load(id));
-        Ok(())
     }
 
     fn note_effect(&self) {
@@ -205,9 +200,7 @@ impl Bridge {
 
     fn tell(&self, message: &ToHost) {
         self.note_effect();
-        if !self.muted.get() {
-            link::send(message);
-        }
+        link::send(message);
     }
 
     fn wake_at(&self, milliseconds: f64) -> Result<(), Thrown> {

@@ -2,6 +2,7 @@
 //! functions through which the runtime's own JavaScript reaches it.
 
 mod clock;
+mod code_cache;
 mod functions;
 mod settings;
 

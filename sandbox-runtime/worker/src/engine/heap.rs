@@ -29,10 +29,22 @@ pub(crate) struct Heap(NonNull<Bookkeeping>);
 /// A copy of the used part of the region. Padding and unwritten blocks are not initialised.
 pub(super) struct Image(Box<[MaybeUninit<u8>]>);
 
+/// What a piece of work allocated for good, and at its most.
+#[derive(Clone, Copy)]
+pub(super) struct Uncharged {
+    kept: usize,
+    peak: usize,
+}
+
 struct Bookkeeping {
     blocks: Dlmalloc<Extent>,
     used: usize,
+    /// The most that `used` has been since this was last reset.
+    peak: usize,
+    /// The call's limit, raised by `uncharged`.
     limit: usize,
+    /// The bytes of precompiled code that this call has not taken.
+    uncharged: usize,
     /// When to force a collection. The engine paces its collector by growth alone, and would
     /// otherwise run into the limit with garbage.
     collect_at: usize,
@@ -50,8 +62,9 @@ struct Extent {
 impl Heap {
     /// Going past `limit` calls `exhausted`, so the engine never sees an allocation fail.
     pub(crate) fn new(limit: usize, exhausted: fn() -> !) -> io::Result<Self> {
-        // Twice the limit leaves room for holes between blocks.
-        let size = limit.saturating_mul(2).saturating_add(4 * GRANULE) / GRANULE * GRANULE;
+        // Twice the limit leaves room for holes between blocks. Precompiled code comes on top.
+        let size = limit.saturating_mul(2).saturating_add(limit / 4 + 4 * GRANULE);
+        let size = size / GRANULE * GRANULE;
         let base = system::reserve_memory(size, size.min(USED_BY_BOOT))?;
         let extent = Extent {
             base: base.as_ptr(),
@@ -62,6 +75,8 @@ impl Heap {
         let state = Bookkeeping {
             blocks,
             used: 0,
+            peak: 0,
+            uncharged: 0,
             limit,
             collect_at: limit / 2,
             runtime: ptr::null_mut(),
@@ -91,6 +106,37 @@ impl Heap {
     /// Counts bytes that are held outside the region for a moment against the limit.
     pub(super) fn ensure_room(self, bytes: usize) {
         self.with(|state| state.ensure_room(bytes));
+    }
+
+    /// Runs `work`, whose allocations do not count against the limit until they are charged.
+    pub(super) fn without_charge<T>(self, work: impl FnOnce() -> T) -> (T, Uncharged) {
+        let (before, limit, collect_at) = self.with(|state| {
+            let saved = (state.used, state.limit, state.collect_at);
+            (state.peak, state.limit, state.collect_at) = (state.used, usize::MAX, usize::MAX);
+            saved
+        });
+        let outcome = work();
+        self.with(|state| {
+            let kept = state.used.saturating_sub(before);
+            state.uncharged += kept;
+            (state.limit, state.collect_at) = (limit.saturating_add(kept), collect_at + kept);
+            (outcome, Uncharged { kept, peak: state.peak - before })
+        })
+    }
+
+    pub(super) fn uncharged_bytes(self) -> usize {
+        self.with(|state| state.uncharged)
+    }
+
+    /// Counts that work's memory from now on, as if it were done now.
+    pub(super) fn charge(self, memory: Uncharged) {
+        self.with(|state| {
+            state.ensure_room(memory.peak);
+            let kept = memory.kept.min(state.uncharged);
+            state.uncharged -= kept;
+            state.limit -= kept;
+            state.account(0, 0);
+        });
     }
 
     fn top(self) -> usize {
@@ -135,6 +181,7 @@ impl Bookkeeping {
         self.used -= freed;
         self.ensure_room(taken);
         self.used += taken;
+        self.peak = self.peak.max(self.used);
         let halfway = self.used + (self.limit - self.used) / 2;
         if self.used > self.collect_at && !self.runtime.is_null() {
             // SAFETY: the runtime is alive, and this only stores a number in it.

@@ -5,6 +5,7 @@
 //! folder, and because native functions are bare C functions that carry only a number.
 
 mod argument;
+mod code;
 mod heap;
 mod natives;
 mod plain_value;
@@ -14,8 +15,9 @@ mod tests;
 mod thrown;
 
 pub(crate) use self::argument::{Argument, Bytes};
+pub(crate) use self::code::{Code, PrecompiledScript, TrustedBytecode};
 pub(crate) use self::heap::Heap;
 pub(crate) use self::natives::Natives;
-pub(crate) use self::plain_value::{Code, Json, PlainValue, TrustedBytecode};
+pub(crate) use self::plain_value::{Json, PlainValue};
 pub(crate) use self::quickjs::Engine;
 pub(crate) use self::thrown::{ErrorClass, Thrown};

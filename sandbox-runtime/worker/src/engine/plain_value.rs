@@ -1,11 +1,11 @@
 //! What Rust hands to JavaScript.
 
 use rquickjs::object::Property;
-use rquickjs::{Array, Ctx, Object, Result, TypedArray, Value, qjs};
+use rquickjs::{Array, Ctx, Object, Result, TypedArray, Value};
 use sandbox_protocol::Datum;
 use serde::Serialize;
 
-use crate::compile::{adopt, parse};
+use super::code::{Code, PrecompiledScript, run};
 
 /// A JavaScript value that is yet to be made. Making data runs none of a plugin's code.
 pub(crate) enum PlainValue {
@@ -22,44 +22,11 @@ pub(crate) enum PlainValue {
     Object(Vec<(&'static str, PlainValue)>),
     /// Arrives as the value that running it gives, such as a module's wrapper function.
     Code(Code),
+    Precompiled(PrecompiledScript),
 }
 
 /// A struct or list that a native gives. It reaches JavaScript through JSON.
 pub(crate) struct Json<T>(pub(crate) T);
-
-pub(crate) enum Code {
-    Script { file: String, source: String },
-    Bytecode(TrustedBytecode),
-}
-
-/// Bytes that the engine may read as bytecode, which it does with no checks.
-#[derive(Clone, Copy)]
-pub(crate) struct TrustedBytecode(&'static [u8]);
-
-impl TrustedBytecode {
-    /// # Safety
-    /// `compile::to_bytecode` of this very engine wrote the bytes.
-    pub(crate) unsafe fn new(bytes: &'static [u8]) -> Self {
-        Self(bytes)
-    }
-}
-
-impl Code {
-    fn evaluate<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
-        let raw = ctx.as_raw().as_ptr();
-        let script = match self {
-            Self::Script { file, source } => parse(ctx, &file, &source)?,
-            // SAFETY: this engine wrote the bytes, as their type attests, and it copies them.
-            Self::Bytecode(TrustedBytecode(bytes)) => unsafe {
-                let flags = qjs::JS_READ_OBJ_BYTECODE as _;
-                adopt(ctx, qjs::JS_ReadObject(raw, bytes.as_ptr(), bytes.len() as _, flags))?
-            },
-        };
-        // SAFETY: `script` is a compiled script. The engine consumes the new reference to it, and
-        // returns an owned value.
-        unsafe { adopt(ctx, qjs::JS_EvalFunction(raw, qjs::JS_DupValue(raw, script.as_raw()))) }
-    }
-}
 
 impl PlainValue {
     pub(super) fn make<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
@@ -89,7 +56,8 @@ impl PlainValue {
                 }
                 object.into_value()
             }
-            Self::Code(code) => code.evaluate(&ctx)?,
+            Self::Code(code) => run(code.compile(&ctx)?)?,
+            Self::Precompiled(script) => run(script.take(&ctx)?)?,
         })
     }
 }

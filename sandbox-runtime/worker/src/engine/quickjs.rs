@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rquickjs::context::intrinsic;
 use rquickjs::{CaughtError, Context, Ctx, Function, Object, Runtime, Value, qjs};
 
+use super::code::{Code, PrecompiledScript, TrustedBytecode};
 use super::heap::{Heap, Image};
 use super::natives::{self, Natives};
-use super::plain_value::{Code, PlainValue, TrustedBytecode};
+use super::plain_value::PlainValue;
 use crate::compile::adopt;
 
 /// Most calls end before they allocate this much, and then never pay for a collection.
@@ -95,13 +96,31 @@ impl Engine {
         self.saw_rejection.swap(false, Relaxed)
     }
 
-    pub(crate) fn memory_used(&self) -> usize {
-        self.heap.used()
-    }
-
     /// Makes the present state the one that `restore` goes back to.
     pub(crate) fn save(&mut self) {
-        self.context.runtime().run_gc();
+        // In a small heap, garbage costs each restore less than a collection costs the first call.
+        if self.heap.used() > FIRST_COLLECTION / 4 {
+            self.context.runtime().run_gc();
+        }
+        self.capture();
+    }
+
+    /// Compiles code into the image, unless it has an error or all such code would exceed `room`.
+    ///
+    /// The engine must be as the image has it: nothing may have run since the last restore.
+    pub(crate) fn precompile(&mut self, code: Code, room: usize) -> Option<PrecompiledScript> {
+        let compile = || self.context.with(|ctx| code.compile(&ctx).map(|it| it.new_reference()));
+        let (script, memory) = self.heap.without_charge(compile);
+        let Some(script) = script.ok().filter(|_| self.heap.uncharged_bytes() <= room) else {
+            self.restore();
+            return None;
+        };
+        self.capture();
+        // SAFETY: the reference is never given up, and every later image descends from this one.
+        Some(unsafe { PrecompiledScript::new(script, self.heap, memory) })
+    }
+
+    fn capture(&mut self) {
         self.context.runtime().set_gc_threshold(self.heap.used() + FIRST_COLLECTION);
         self.image = self.heap.capture();
     }

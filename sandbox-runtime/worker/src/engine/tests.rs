@@ -5,9 +5,10 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::argument::{Argument, Bytes};
+use super::code::TrustedBytecode;
 use super::heap::Heap;
 use super::natives::Natives;
-use super::plain_value::{PlainValue, TrustedBytecode};
+use super::plain_value::PlainValue;
 use super::quickjs::Engine;
 use super::thrown::Thrown;
 use crate::compile::compile;

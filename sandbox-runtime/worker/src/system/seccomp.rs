@@ -12,7 +12,7 @@ const ALLOWED: &[libc::c_long] = &[
     libc::SYS_read,
     libc::SYS_write,
     libc::SYS_ppoll,
-    // Memory; `mmap` is below.
+    // Memory; the calls that are allowed only in part are below.
     libc::SYS_brk,
     libc::SYS_munmap,
     libc::SYS_mremap,
@@ -41,6 +41,13 @@ pub(super) fn install() -> Result<(), seccompiler::Error> {
     let plain_memory =
         vec![without(2, libc::PROT_EXEC)?, without(3, libc::MAP_SHARED | libc::MAP_GROWSDOWN)?];
     rules.insert(libc::SYS_mmap, vec![SeccompRule::new(plain_memory)?]);
+    // Allocators other than the C library's commit memory with the first, and return it with the second.
+    rules.insert(libc::SYS_mprotect, vec![SeccompRule::new(vec![without(2, libc::PROT_EXEC)?])?]);
+    let advice = |advice: i32| {
+        let is = SeccompCondition::new(2, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, advice as u64);
+        SeccompRule::new(vec![is?])
+    };
+    rules.insert(libc::SYS_madvise, vec![advice(libc::MADV_DONTNEED)?, advice(libc::MADV_FREE)?]);
     let refuse = SeccompAction::Errno(libc::EPERM as u32);
     let filter = SeccompFilter::new(
         rules,

@@ -23,18 +23,18 @@ fn a_worker_cannot_reach_the_system() {
     child.args(["a_worker_cannot_reach", "--nocapture"]).env(IS_CHILD, "1").process_group(0);
     let output = String::from_utf8(child.output().unwrap().stdout).unwrap();
     let attempts: Vec<_> = output.lines().filter(|line| line.contains("attempt to ")).collect();
-    assert_eq!(attempts.len(), 7, "{output}");
+    assert_eq!(attempts.len(), 8, "{output}");
     let refused = format!("Some({})", libc::EPERM);
     assert!(attempts.iter().all(|line| line.ends_with(&refused)), "{output}");
 }
 
-fn attempts() -> [(&'static str, Option<i32>); 7] {
+fn attempts() -> [(&'static str, Option<i32>); 8] {
     fn errno<T>(result: io::Result<T>) -> Option<i32> {
         result.err()?.raw_os_error()
     }
     let errno_if = |failed: bool| io::Error::last_os_error().raw_os_error().filter(|_| failed);
     // SAFETY: each call gets valid pointers; a child that `fork` made would end at once.
-    let (fork, exec, signal, executable_memory) = unsafe {
+    let (fork, exec, signal, executable_memory, made_executable) = unsafe {
         let fork = match libc::fork() {
             0 => exit(),
             child => errno_if(child < 0),
@@ -43,7 +43,9 @@ fn attempts() -> [(&'static str, Option<i32>); 7] {
         let signal = errno_if(libc::kill(0, 0) < 0);
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
         let memory = libc::mmap(std::ptr::null_mut(), 4096, libc::PROT_EXEC, flags, -1, 0);
-        (fork, exec, signal, errno_if(memory == libc::MAP_FAILED))
+        let mapped = errno_if(memory == libc::MAP_FAILED);
+        let plain = libc::mmap(std::ptr::null_mut(), 4096, libc::PROT_READ, flags, -1, 0);
+        (fork, exec, signal, mapped, errno_if(libc::mprotect(plain, 4096, libc::PROT_EXEC) < 0))
     };
     [
         ("open", errno(std::fs::File::open("/dev/null"))),
@@ -53,5 +55,6 @@ fn attempts() -> [(&'static str, Option<i32>); 7] {
         ("exec", exec),
         ("signal", signal),
         ("map executable memory", executable_memory),
+        ("make memory executable", made_executable),
     ]
 }

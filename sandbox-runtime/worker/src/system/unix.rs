@@ -141,6 +141,7 @@ pub(crate) fn lock_down(setup: &WorkerSetup) -> Result<usize, Box<dyn std::error
     }
     // This bounds even a broken engine. It leaves room for the heap, its images and copies in flight.
     let data = (setup.limits.memory as u64).saturating_mul(10).saturating_add(512 << 20);
+    let data = data.saturating_add(reserved_data());
     // macOS counts address space that is only reserved, and refuses a limit this low.
     let data = cfg!(target_os = "linux").then_some((Resource::Data, data));
     for (resource, most) in [(Resource::Core, 0)].into_iter().chain(data) {
@@ -152,6 +153,13 @@ pub(crate) fn lock_down(setup: &WorkerSetup) -> Result<usize, Box<dyn std::error
     #[cfg(target_os = "linux")]
     super::seccomp::install()?;
     Ok(setup.limits.stack.clamp(64 << 10, MAX_STACK).min(system_stack / 2))
+}
+
+/// What the host's allocator has already reserved, which for mimalloc is a gigabyte.
+fn reserved_data() -> u64 {
+    let usage = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
+    let pages = usage.split(' ').nth(5).and_then(|pages| pages.parse::<u64>().ok());
+    pages.unwrap_or(0) * rustix::param::page_size() as u64
 }
 
 /// Zeroed memory that is never given back. Only the first `touched` bytes are resident at once.

@@ -42,6 +42,10 @@ walk() (
 
   tree=$(cargo tree --prefix none)
   if grep -E '^(ureq|rustls|clap|notify) ' <<<"$tree"; then exit 1; fi
+  [[ $(cargo tree --depth 0 --format '{f}' --edges normal --invert serde_json) == default,std ]]
+  for_build_script=$(cargo tree --prefix none --package vendored-sandbox-registry | cut -d ' ' -f 1,2 | sort -u)
+  (($(wc -l <<<"$for_build_script") <= 30))
+  if grep -E '^(cc|cmake) ' <<<"$for_build_script"; then exit 1; fi
 
   rm -r ../vendored/dist
   if message=$(cargo build 2>&1); then exit 1; fi
@@ -56,20 +60,23 @@ walk git follow docs/embedding.md 'cargo add'
 cargo install --quiet --force --git "$REPOSITORY" cargo-vendored
 (cd "git é" && cargo vendored check)
 
+rm -rf "$CARGO_TARGET_DIR/package"
 (cd repository && cargo package --quiet --workspace --no-verify)
-for package in cargo-vendored vendored-sandbox-runtime; do
+# The patches stand in for the registry, from which each package would take the others.
+mkdir .cargo
+echo '[patch.crates-io]' >.cargo/config.toml
+for crate in "$CARGO_TARGET_DIR"/package/*.crate; do
+  package=$(basename "${crate%-*}")
   mkdir "$package"
-  tar -xzmf "$(ls -t "$CARGO_TARGET_DIR/package/$package"-*.crate | head -n 1)" -C "$package" --strip-components 1
+  tar -xzmf "$crate" -C "$package" --strip-components 1
+  [[ $package != vendored-* ]] || echo "$package.path = '$scratch/$package'" >>.cargo/config.toml
 done
-runtime=$scratch/vendored-sandbox-runtime
-# Stands in for the registry, from which the tool's package would take the runtime's.
-patch="patch.crates-io.vendored-sandbox-runtime.path='$runtime'"
 add_packaged_runtime() {
-  cargo add --quiet --path "$runtime"
-  cargo add --quiet --path "$runtime" --build
+  cargo add --quiet --path "$scratch/vendored-sandbox-runtime"
+  cargo add --quiet --path "$scratch/vendored-sandbox-registry" --build
 }
-cargo install --quiet --force --locked --path cargo-vendored --config "$patch"
+cargo install --quiet --force --locked --path cargo-vendored
 walk package add_packaged_runtime
-cargo install --quiet --force --path cargo-vendored --config "$patch"
+cargo install --quiet --force --path cargo-vendored
 (cd "package é" && cargo vendored check)
 echo "The new user's walk passed."

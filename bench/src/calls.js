@@ -38,16 +38,19 @@ function submit(command, name, files) {
 
 /** Writes a tag as a plugin, and gives its folder. */
 export function plugin(name) {
-  const { modules, capabilities, run: tag } = tags[name];
+  const { modules, capabilities, top = '', run: tag } = tags[name];
   write(`plugins/${name}/package.json`, JSON.stringify({ name, insomnia: { permissions: { modules, capabilities } } }));
-  return join(write(`plugins/${name}/index.js`, `exports.templateTags = [{ name: 'bench', run: ${tag} }];`), '..');
+  return join(
+    write(`plugins/${name}/index.js`, `${top} exports.templateTags = [{ name: 'bench', run: ${tag} }];`),
+    '..',
+  );
 }
 
 /** One minified script, whose value is the function to call. */
 function bundleForPeers(name) {
-  const { run: tag, peersGetOurAjv, project } = tags[name];
+  const { top = '', run: tag, peersGetOurAjv, project } = tags[name];
   const libraries = project ? PEERS : join(npmScripts(), 'libraries');
-  const alias = { 'bench:tag': write(`guests/${name}.cjs`, `module.exports = ${tag};`) };
+  const alias = { 'bench:tag': write(`guests/${name}.cjs`, `${top} module.exports = ${tag};`) };
   if (peersGetOurAjv) {
     const bundle = JSON.stringify(join(projects.two(), 'vendored/dist/ajv.js'));
     alias.ajv = write('guests/our-ajv.cjs', `module.exports = require(${bundle}).ajv();`);

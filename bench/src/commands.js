@@ -13,7 +13,7 @@ const NEWER_UUID = '13.0.2';
 
 export const commandRows = {
   run() {
-    const script = write('peers/libraries/tag.cjs', `console.log((${tags.uuid.run})());`);
+    const script = write('peers/libraries/tag.cjs', `${tags.uuid.top} console.log((${tags.uuid.run})());`);
     const node = sample(['node', script], npmScripts(), { check: printsTrue });
     return faster('`sandbox run` of the uuid tag', runTag('two'), 'Node, with no sandbox', node, 10);
   },

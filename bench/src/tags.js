@@ -1,10 +1,10 @@
-// The work. Each `run` is only ever used as source text, the same on every side.
+// The work. Each `top` and `run` is only ever used as source text, the same on every side.
 
 const ajv = {
   modules: ['ajv'],
   expected: 'true false',
+  top: "const Ajv = require('ajv');",
   run: () => {
-    const Ajv = require('ajv');
     const properties = { id: { type: 'integer' }, name: { type: 'string', minLength: 1 } };
     const validate = new Ajv().compile({ type: 'object', required: ['id'], properties });
     return `${validate({ id: 1, name: 'a' })} ${validate({ id: 'one' })}`;
@@ -24,6 +24,13 @@ export const tags = {
     modules: ['uuid'],
     expected: 'true',
     target: { emscripten: 30, v8: 3 },
+    top: "const uuid = require('uuid');",
+    run: () => String(uuid.validate(uuid.v4())),
+  },
+  'uuid-late': {
+    title: 'The same, with `require` inside the tag',
+    modules: ['uuid'],
+    expected: 'true',
     run: () => {
       const uuid = require('uuid');
       return String(uuid.validate(uuid.v4()));
@@ -35,14 +42,21 @@ export const tags = {
     target: { emscripten: 25, v8: 8 },
   },
   'ajv-entry': { ...ajv, title: 'The same; peers have our bundle', peersGetOurAjv: true },
+  'ajv-late': {
+    ...ajv,
+    title: 'The same, with `require` inside the tag',
+    peersGetOurAjv: true,
+    top: 'let Ajv;',
+    run: `() => { Ajv = require('ajv'); return (${ajv.run})(); }`,
+  },
   lodash: {
     title: 'lodash: group and sum',
     project: 'thirty',
     modules: ['lodash'],
     expected: '{"odd":9,"even":6}',
     target: { emscripten: 10 },
+    top: "const _ = require('lodash');",
     run: () => {
-      const _ = require('lodash');
       const groups = _.groupBy([1, 2, 3, 4, 5], (number) => (number % 2 ? 'odd' : 'even'));
       return JSON.stringify(_.mapValues(groups, _.sum));
     },
@@ -53,7 +67,8 @@ export const tags = {
     modules: ['js-yaml'],
     expected: '{"server":{"port":8080,"tls":true},"tags":["a","b"]}',
     target: { emscripten: 10 },
-    run: () => JSON.stringify(require('js-yaml').load('server:\n  port: 8080\n  tls: true\ntags: [a, b]\n')),
+    top: "const yaml = require('js-yaml');",
+    run: () => JSON.stringify(yaml.load('server:\n  port: 8080\n  tls: true\ntags: [a, b]\n')),
   },
   faker: {
     title: 'faker: a name and an email address',
@@ -61,8 +76,8 @@ export const tags = {
     modules: ['@faker-js/faker/locale/en'],
     expected: 'true',
     target: { emscripten: 10 },
+    top: "const { faker } = require('@faker-js/faker/locale/en');",
     run: () => {
-      const { faker } = require('@faker-js/faker/locale/en');
       return String(/^\S+ .+ <\S+@\S+>$/.test(`${faker.person.fullName()} <${faker.internet.email()}>`));
     },
   },

@@ -1,13 +1,15 @@
 //! Looks for an answer for a moment before going to sleep on it.
 //!
 //! Waking a sleeping core takes longer than most calls do, and a host call would pay that thrice.
+//! Without this, the benchmark's shortest calls take two to four times as long.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 const WINDOW: Duration = Duration::from_micros(60);
-/// A yield this long gave the core to other work, where a sleeper would have been woken sooner.
+/// A yield this long means that other work wants the core. Sleeping is quicker then, so polling
+/// stops for `REST`.
 const CROWDED: Duration = Duration::from_micros(700);
 const REST: Duration = Duration::from_millis(50);
 

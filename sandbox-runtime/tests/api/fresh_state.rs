@@ -133,7 +133,7 @@ fn making_the_image_runs_no_replaced_method() {
 #[test]
 fn a_library_runs_when_it_is_required_and_at_no_other_time() {
     let libraries = [
-        library("core", "return { locale: 'en', slice: [].slice }"),
+        library("core", "return { locale: 'en', method: [].copyWithin }"),
         Library { peers: vec!["core".into()], ..library("fr", "require('core').locale = 'fr'") },
         library("polyfill", "Reflect.extra = 1"),
     ];
@@ -143,10 +143,10 @@ fn a_library_runs_when_it_is_required_and_at_no_other_time() {
         "if (args[0]) { require('fr'); require('polyfill'); require('events'); return; }
         const original = Object.defineProperty;
         let definitions = 0;
-        Array.prototype.slice = 'patched';
+        Array.prototype.copyWithin = 'patched';
         Object.defineProperty = (...args) => (definitions++, original(...args));
-        const { locale, slice } = require('core');
-        return [locale, slice, typeof Reflect.extra, typeof URL, definitions > 0]",
+        const { locale, method } = require('core');
+        return [locale, method, typeof Reflect.extra, typeof URL, definitions > 0]",
     );
     for is_earlier in [false, true, true, true, false, false] {
         let answer = sandbox.run_tag(&plugin, "t", &[is_earlier.into()]).unwrap();

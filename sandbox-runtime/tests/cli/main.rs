@@ -1,5 +1,7 @@
 //! End-to-end tests of the `sandbox` binary.
 
+#[cfg(feature = "intl")]
+mod answers;
 mod capabilities;
 mod commands;
 mod context;

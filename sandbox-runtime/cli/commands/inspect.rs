@@ -18,7 +18,7 @@ pub struct Args {
     plugin_dir: PathBuf,
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]
-    format: InspectionFormat,
+    format: OverviewFormat,
     #[command(flatten)]
     flags: host::SandboxFlags,
 }
@@ -29,14 +29,14 @@ Examples:
   sandbox inspect examples/plugins/demo --ceiling baseline,module:uuid --format json";
 
 #[derive(Clone, Default, clap::ValueEnum)]
-enum InspectionFormat {
+enum OverviewFormat {
     #[default]
     Text,
     Json,
 }
 
 #[derive(Serialize)]
-struct Inspection<'a> {
+struct PluginOverview<'a> {
     name: &'a str,
     id: &'a str,
     granted: Grants,
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<(), FailedCommand> {
         ));
     }
     let exports = sandbox.discover(&plugin)?;
-    let report = Inspection {
+    let report = PluginOverview {
         name: plugin.name(),
         id: plugin.id(),
         granted,
@@ -74,12 +74,12 @@ pub fn run(args: Args) -> Result<(), FailedCommand> {
         exports,
     };
     match args.format {
-        InspectionFormat::Text => output::result(&report.text()),
-        InspectionFormat::Json => output::json(&json!(report)),
+        OverviewFormat::Text => output::result(&report.text()),
+        OverviewFormat::Json => output::json(&json!(report)),
     }
 }
 
-impl Inspection<'_> {
+impl PluginOverview<'_> {
     fn text(&self) -> String {
         let Self { name, id, granted, withheld, unavailable, exports } = self;
         let modules = |grants: &Grants| Vec::from_iter(grants.modules.iter().cloned());

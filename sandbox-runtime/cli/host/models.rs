@@ -50,7 +50,7 @@ struct ReceivedBody {
 }
 
 pub fn answer_calls(builder: Builder, models: &Arc<Models>) -> Builder {
-    LookUps { builder, models }
+    ModelHandlers { builder, models }
         .add(|models, args: calls::RequestById, _| find(&models.requests, "_id", args.id))
         .add(|models, args: calls::WorkspaceById, _| find(&models.workspaces, "_id", args.id))
         .add(|models, args: calls::OAuth2TokenByRequestId, _| {
@@ -74,15 +74,15 @@ pub fn answer_calls(builder: Builder, models: &Arc<Models>) -> Builder {
 }
 
 /// Registers handlers that answer at once from the models.
-struct LookUps<'a> {
+struct ModelHandlers<'a> {
     builder: Builder,
     models: &'a Arc<Models>,
 }
 
-type LookUp<C> = fn(&Models, C, &HostCall) -> Result<<C as TypedCall>::Answer, HostError>;
+type ModelHandler<C> = fn(&Models, C, &HostCall) -> Result<<C as TypedCall>::Answer, HostError>;
 
-impl LookUps<'_> {
-    fn add<C: TypedCall<Answer: Send> + 'static>(self, look_up: LookUp<C>) -> Self {
+impl ModelHandlers<'_> {
+    fn add<C: TypedCall<Answer: Send> + 'static>(self, look_up: ModelHandler<C>) -> Self {
         let models = self.models.clone();
         let builder = self.builder.answer(move |args, call| ready(look_up(&models, args, &call)));
         Self { builder, ..self }

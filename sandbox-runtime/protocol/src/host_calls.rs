@@ -1,8 +1,13 @@
 //! The one table of host calls: each method of a plugin's `context`, with the capability that
 //! gates it, its arguments and its answer.
 //!
-//! A new row is all that a new host call needs. The worker builds `context` from this table, and
-//! the host checks each call against it. Whoever answers the call is registered on the builder.
+//! The worker builds `context` from this table, and the host checks each call against it, so a new
+//! row makes a new method. It rejects until a handler is registered on the builder: the runtime's own
+//! are in `src/capabilities/`, and the `sandbox` binary's in `cli/host/`. A method may also need:
+//!
+//! - a struct for an argument or answer, in `call_values.rs`;
+//! - a place in [`Method::takes_model`], if plugins pass it a whole model;
+//! - an entry in `adapted` of the worker's `js/plugin/context.js`, if JavaScript must convert a value.
 
 use std::fmt;
 

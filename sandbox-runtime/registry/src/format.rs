@@ -1,7 +1,7 @@
 //! The layout of `registry.bin`.
 //!
 //! `MAGIC`; a line that names the engine; where the index ends and where the file ends, each as a
-//! little-endian `u64`; the index, a postcard list of `Record`; then each library's bytecode.
+//! little-endian `u64`; the index, a postcard list of `IndexEntry`; then each library's bytecode.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -15,7 +15,7 @@ const MAGIC: &[u8] = b"cargo-vendored registry 1\n";
 pub(crate) const MAX_HEADER: usize = 512;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct IndexEntry {
     pub(crate) outline: LibraryOutline,
     pub(crate) bytecode_length: usize,
     pub(crate) bytecode_sha256: [u8; 32],
@@ -34,8 +34,8 @@ pub(crate) fn encode(libraries: &[Library]) -> Vec<u8> {
     [&start, ends.as_flattened(), &index].into_iter().chain(bytecode).collect::<Vec<_>>().concat()
 }
 
-fn record(library: &Library) -> Record {
-    Record {
+fn record(library: &Library) -> IndexEntry {
+    IndexEntry {
         outline: LibraryOutline::of(library),
         bytecode_length: library.bytecode.len(),
         bytecode_sha256: Sha256::digest(&library.bytecode).into(),
@@ -73,7 +73,7 @@ impl Header {
     }
 
     /// The records, and where the first one's bytecode starts.
-    pub(crate) fn index(&self, file: &[u8]) -> Result<(Vec<Record>, usize), RegistryError> {
+    pub(crate) fn index(&self, file: &[u8]) -> Result<(Vec<IndexEntry>, usize), RegistryError> {
         let (records, rest) = postcard::take_from_bytes(&file[self.index_start..])
             .map_err(|_| RegistryError::Damaged)?;
         Ok((records, file.len() - rest.len()))

@@ -8,7 +8,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use crate::error::{RegistryError, compare_digests};
-use crate::format::{Header, MAX_HEADER, Record};
+use crate::format::{Header, IndexEntry, MAX_HEADER};
 use crate::library::reachable;
 use crate::project::Digests;
 
@@ -19,7 +19,7 @@ pub(crate) fn read(
     path: &Path,
     digests: &Digests,
     modules: &BTreeSet<String>,
-) -> Result<(Vec<Record>, Vec<u8>), RegistryError> {
+) -> Result<(Vec<IndexEntry>, Vec<u8>), RegistryError> {
     let unreadable = |source| RegistryError::Read { path: path.into(), source };
     let file = File::open(path).map_err(unreadable)?;
     let file_length = file.metadata().map_err(unreadable)?.len();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use crate::error::{RegistryError, compare_digests};
-use crate::format::{self, Header, Record};
+use crate::format::{self, Header, IndexEntry};
 use crate::library::{Library, LibraryOutline, reachable};
 use crate::partial;
 use crate::project::{Digests, REGISTRY_PATH, locked_digests};
@@ -71,10 +71,10 @@ impl Registry {
     /// The records' bytecode lies in `bytes`, end to end, from `start`.
     fn assemble(
         bytes: Cow<'static, [u8]>,
-        records: Vec<Record>,
+        records: Vec<IndexEntry>,
         mut start: usize,
     ) -> Result<Self, RegistryError> {
-        let place = |record: Record| {
+        let place = |record: IndexEntry| {
             let end =
                 start.checked_add(record.bytecode_length).filter(|&end| end <= bytes.len())?;
             Some((record.outline, std::mem::replace(&mut start, end)..end))

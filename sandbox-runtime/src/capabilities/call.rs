@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::Error;
 use crate::plugin::Plugin;
-use crate::pool::{Assignment, DeadlineClock};
+use crate::pool::{DeadlineClock, WorkerSpec};
 
 /// A handler's failure. The plugin sees its text, so keep secrets out of it.
 pub type HostError = Box<dyn std::error::Error + Send + Sync>;
@@ -26,7 +26,7 @@ pub struct HostCall {
     /// The JSON of each string argument that has half a surrogate pair, with its index.
     pub(super) ill_formed_texts: Vec<(usize, String)>,
     pub(super) method: Method,
-    pub(super) assignment: Arc<Assignment>,
+    pub(super) spec: Arc<WorkerSpec>,
     pub(super) clock: Arc<DeadlineClock>,
     pub(super) render: NestedRender,
 }
@@ -34,7 +34,7 @@ pub struct HostCall {
 impl HostCall {
     /// The plugin that called, with the identity that the host gave it.
     pub fn plugin(&self) -> &Plugin {
-        &self.assignment.plugin
+        &self.spec.plugin
     }
 
     /// Reads an argument as a `T`. Ask for an `Option` where it may be left out.
@@ -54,6 +54,6 @@ impl HostCall {
     }
 
     pub(super) fn limits(&self) -> &Limits {
-        self.assignment.limits()
+        self.spec.limits()
     }
 }

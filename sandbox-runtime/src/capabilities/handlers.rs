@@ -90,16 +90,16 @@ impl Handlers {
         Box::pin(ready(Err("The host cannot be called during discovery".into())))
     }
 
-    fn method_of(IncomingCall { path, assignment, .. }: &IncomingCall) -> Result<Method, String> {
+    fn method_of(IncomingCall { path, spec, .. }: &IncomingCall) -> Result<Method, String> {
         let method =
             Method::at(path).ok_or_else(|| format!("Host call '{path:.100}' is not known"))?;
-        assignment.grants.require(method.capability()).map(|()| method)
+        spec.grants.require(method.capability()).map(|()| method)
     }
 }
 
 fn parse_call(
     method: Method,
-    IncomingCall { args, assignment, clock, .. }: IncomingCall,
+    IncomingCall { args, spec, clock, .. }: IncomingCall,
     render: NestedRender,
 ) -> Result<HostCall, String> {
     json::check_count(args.iter().map(Datum::json_values).sum())?;
@@ -110,5 +110,5 @@ fn parse_call(
     if let (true, Some(Data::Json(model))) = (method.takes_model(), args.first_mut()) {
         *model = model.get("_id").unwrap_or(model).as_str().into();
     }
-    Ok(HostCall { args, ill_formed_texts, method, assignment, clock, render })
+    Ok(HostCall { args, ill_formed_texts, method, spec, clock, render })
 }

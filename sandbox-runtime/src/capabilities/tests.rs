@@ -9,14 +9,14 @@ use sandbox_protocol::{Grants, Method};
 use super::handlers::Handlers;
 use super::util::default_handlers;
 use crate::plugin::Plugin;
-use crate::pool::{Assignment, Cancel, DeadlineClock, IncomingCall};
+use crate::pool::{Cancel, DeadlineClock, IncomingCall, WorkerSpec};
 
 fn incoming(grants: Grants, path: &str) -> IncomingCall {
     let plugin = Plugin::script("a.js", "", Grants::default());
     IncomingCall {
         path: path.into(),
         args: Vec::new(),
-        assignment: Arc::new(Assignment { settings: Arc::default(), plugin, grants }),
+        spec: Arc::new(WorkerSpec { settings: Arc::default(), plugin, grants }),
         clock: DeadlineClock::start(Duration::MAX),
         abandoned: Cancel::default(),
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::Error;
 
-/// Ends calls from another thread. Clones share one stopwatch.
+/// Ends calls from another thread. Cancelling one clone cancels all.
 #[derive(Debug, Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 

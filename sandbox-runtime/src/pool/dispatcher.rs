@@ -47,7 +47,7 @@ impl Dispatcher {
     }
 
     /// Waits until every job has started, so that a write which the plugin did not await still
-    /// happens. HostJobs that are awaiting something then are dropped.
+    /// happens. Jobs that are still pending by then are dropped.
     pub(super) fn finish(self, check: impl Fn() -> Result<(), Error>) -> Result<(), Error> {
         self.jobs.close();
         spin::until(|| self.ended.try_recv() != Err(mpsc::TryRecvError::Empty));

@@ -8,13 +8,13 @@ use std::time::Instant;
 use sandbox_protocol::frames::frame;
 use sandbox_protocol::{Datum, EntryFailure, Limit, Limits, ToHost, ToWorker, json};
 
-use super::assignment::Assignment;
 use super::backlog::{Backlog, BacklogReservation};
 use super::cancel::{Cancel, CancelOnDrop};
 use super::deadline::{Deadline, DeadlineClock, TICK};
 use super::dispatcher::Dispatcher;
 use super::message::Message;
 use super::process::WorkerProcess;
+use super::spec::WorkerSpec;
 use crate::error::Error;
 use crate::system::WakeSignal;
 
@@ -25,7 +25,7 @@ const STACK_OVERFLOW: &str = "Maximum call stack size exceeded";
 pub(crate) struct Exchange {
     process: WorkerProcess,
     deadline: Deadline,
-    assignment: Arc<Assignment>,
+    spec: Arc<WorkerSpec>,
     answerer: Answerer,
     dispatcher: Option<Dispatcher>,
     backlog: Arc<Backlog>,
@@ -51,7 +51,7 @@ pub(crate) type PendingAnswer = Pin<Box<dyn Future<Output = Result<Datum, String
 pub(crate) struct IncomingCall {
     pub(crate) path: String,
     pub(crate) args: Vec<Datum>,
-    pub(crate) assignment: Arc<Assignment>,
+    pub(crate) spec: Arc<WorkerSpec>,
     pub(crate) clock: Arc<DeadlineClock>,
     /// Is cancelled when the exchange ends.
     pub(crate) abandoned: Cancel,
@@ -60,24 +60,24 @@ pub(crate) struct IncomingCall {
 impl Exchange {
     /// Talks to a new worker that is no pool's.
     pub(crate) fn with_new_worker(
-        assignment: Arc<Assignment>,
+        spec: Arc<WorkerSpec>,
         answerer: Answerer,
         deadline: Deadline,
     ) -> Result<Self, Error> {
-        let process = WorkerProcess::start(&assignment, &deadline)?;
-        Ok(Self::new(process, assignment, answerer, deadline))
+        let process = WorkerProcess::start(&spec, &deadline)?;
+        Ok(Self::new(process, spec, answerer, deadline))
     }
 
     pub(super) fn new(
         process: WorkerProcess,
-        assignment: Arc<Assignment>,
+        spec: Arc<WorkerSpec>,
         answerer: Answerer,
         deadline: Deadline,
     ) -> Self {
         Self {
             process,
             deadline,
-            assignment,
+            spec,
             answerer,
             dispatcher: None,
             backlog: Arc::default(),
@@ -87,7 +87,7 @@ impl Exchange {
     }
 
     fn limits(&self) -> &Limits {
-        self.assignment.limits()
+        self.spec.limits()
     }
 
     fn exceeded(&self, limit: Limit) -> Error {
@@ -134,7 +134,7 @@ impl Exchange {
     pub(crate) fn next(&mut self) -> Result<WorkerSignal, Error> {
         loop {
             self.deadline.check()?;
-            let Some(message) = self.process.receive(self.assignment.limits())? else { continue };
+            let Some(message) = self.process.receive(self.spec.limits())? else { continue };
             match message {
                 ToHost::Done(outcome) => return self.outcome(outcome).map(WorkerSignal::Done),
                 ToHost::Busy => return Ok(WorkerSignal::Busy),
@@ -149,13 +149,13 @@ impl Exchange {
                     self.log(text.len(), Message::Console(level, text))?;
                 }
                 ToHost::Missing(grant) => {
-                    let Assignment { settings, plugin, .. } = &*self.assignment;
+                    let WorkerSpec { settings, plugin, .. } = &*self.spec;
                     let notice =
                         settings.messages.as_ref().and_then(|it| it.notice(plugin, &grant));
                     notice.map_or(Ok(()), |notice| self.log(0, notice))?;
                 }
                 ToHost::NeedBytecode { library } => {
-                    let bytecode = self.assignment.bytecode(&library);
+                    let bytecode = self.spec.bytecode(&library);
                     let bytecode =
                         bytecode.ok_or_else(|| Error::protocol("a library that is not granted"))?;
                     self.send(&ToWorker::Bytecode(bytecode.into()))?;
@@ -185,13 +185,13 @@ impl Exchange {
     }
 
     fn log(&mut self, bytes: usize, message: Message) -> Result<(), Error> {
-        if self.assignment.settings.messages.is_none() {
+        if self.spec.settings.messages.is_none() {
             return Ok(());
         }
-        let assignment = self.assignment.clone();
+        let spec = self.spec.clone();
         self.run_in_order(bytes, Limit::Console, move || {
-            if let Some(sink) = &assignment.settings.messages {
-                (sink.deliver)(&assignment.plugin, message);
+            if let Some(sink) = &spec.settings.messages {
+                (sink.deliver)(&spec.plugin, message);
             }
         })
     }
@@ -219,11 +219,11 @@ impl Exchange {
         let bytes =
             path.len() + parsed + args.iter().map(|arg| arg.size() + OVERHEAD).sum::<usize>();
         let reservation = self.reserve(1, bytes, Limit::PendingHostCalls)?;
-        let (assignment, abandoned) = (self.assignment.clone(), self.abandoned.token().clone());
+        let (spec, abandoned) = (self.spec.clone(), self.abandoned.token().clone());
         let call = IncomingCall {
             path,
             args,
-            assignment: assignment.clone(),
+            spec: spec.clone(),
             clock: self.deadline.clock.clone(),
             abandoned: abandoned.clone(),
         };
@@ -232,7 +232,7 @@ impl Exchange {
             if abandoned.is_cancelled() {
                 return;
             }
-            let most = assignment.limits().message;
+            let most = spec.limits().message;
             let result = answerer(call).await.and_then(|value| {
                 if value.size() <= most { Ok(value) } else { Err(Limit::Message.describe(most)) }
             });

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use sandbox_protocol::frames::{FrameError, FrameReader, frame};
 use sandbox_protocol::{Limit, Limits, ToHost, spin};
 
-use super::assignment::Assignment;
 use super::deadline::{Deadline, TICK};
+use super::spec::WorkerSpec;
 use crate::error::Error;
 use crate::system::{self, WakeSignal, WorkerSocket};
 
@@ -20,15 +20,15 @@ pub(super) struct WorkerProcess {
 }
 
 impl WorkerProcess {
-    pub(super) fn start(assignment: &Assignment, deadline: &Deadline) -> Result<Self, Error> {
-        let executable = assignment.settings.executable.as_deref();
+    pub(super) fn start(spec: &WorkerSpec, deadline: &Deadline) -> Result<Self, Error> {
+        let executable = spec.settings.executable.as_deref();
         let (child, socket) = system::spawn_worker(executable, TICK).map_err(Error::Spawn)?;
         let process = Self {
             child,
-            frames: FrameReader::new(assignment.limits().message),
+            frames: FrameReader::new(spec.limits().message),
             sender: Arc::new(FrameSender { socket, writing: Mutex::new(()) }),
         };
-        process.sender.send(&frame(&assignment.setup()), || deadline.check())?;
+        process.sender.send(&frame(&spec.setup()), || deadline.check())?;
         Ok(process)
     }
 

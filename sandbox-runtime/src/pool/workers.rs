@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use sandbox_protocol::{Datum, Entry, Grants, ToWorker};
 
-use super::assignment::Assignment;
 use super::deadline::{Deadline, TICK};
 use super::exchange::{Answerer, Exchange, WorkerSignal};
 use super::process::WorkerProcess;
+use super::spec::WorkerSpec;
 use crate::error::Error;
 use crate::plugin::PluginVersion;
 use crate::sync::{ProcessBound, lock};
@@ -42,7 +42,7 @@ struct IdleWorker {
 }
 
 impl IdleWorker {
-    fn serves(&self, Assignment { plugin, grants, .. }: &Assignment) -> bool {
+    fn serves(&self, WorkerSpec { plugin, grants, .. }: &WorkerSpec) -> bool {
         self.version == plugin.version() && self.id == plugin.id() && self.grants == *grants
     }
 }
@@ -63,7 +63,7 @@ impl Pool {
     /// has one nested render at a time, and their depth is limited, which keeps the bound.
     pub(crate) fn lease(
         self: &Arc<Self>,
-        assignment: Arc<Assignment>,
+        spec: Arc<WorkerSpec>,
         deadline: &Deadline,
         is_nested: bool,
     ) -> Result<WorkerLease<'_>, Error> {
@@ -88,7 +88,7 @@ impl Pool {
         }
         occupancy.busy += 1;
         let idle = &mut occupancy.idle;
-        let warm = idle.iter().rposition(|worker| worker.serves(&assignment));
+        let warm = idle.iter().rposition(|worker| worker.serves(&spec));
         let warm = warm.map(|at| idle.remove(at).process);
         let mut ended: Vec<_> = idle.extract_if(.., |worker| !worker.version.is_loaded()).collect();
         if occupancy.busy + idle.len() > self.capacity && !idle.is_empty() {
@@ -97,11 +97,11 @@ impl Pool {
         // Ending a worker waits for it, which must not hold up other callers.
         drop(guard);
         drop(ended);
-        Ok(WorkerLease { pool: self, assignment, process: warm.filter(WorkerProcess::is_quiet) })
+        Ok(WorkerLease { pool: self, spec, process: warm.filter(WorkerProcess::is_quiet) })
     }
 
     /// Ends a lease, and keeps its worker if there is room.
-    fn take_back(self: &Arc<Self>, process: Option<WorkerProcess>, assignment: &Assignment) {
+    fn take_back(self: &Arc<Self>, process: Option<WorkerProcess>, spec: &WorkerSpec) {
         let mut guard = lock(&self.occupancy);
         let occupancy = guard.get_or_reset();
         let has_room = occupancy.busy + occupancy.idle.len() <= self.capacity;
@@ -116,9 +116,9 @@ impl Pool {
         }
         occupancy.idle.push(IdleWorker {
             process,
-            version: assignment.plugin.version(),
-            id: assignment.plugin.id().to_owned(),
-            grants: assignment.grants.clone(),
+            version: spec.plugin.version(),
+            id: spec.plugin.id().to_owned(),
+            grants: spec.grants.clone(),
             since: Instant::now(),
         });
         if !occupancy.has_idle_timer {
@@ -150,7 +150,7 @@ impl Pool {
 /// The right to run one call, with a warm worker if there was one.
 pub(crate) struct WorkerLease<'a> {
     pool: &'a Arc<Pool>,
-    assignment: Arc<Assignment>,
+    spec: Arc<WorkerSpec>,
     process: Option<WorkerProcess>,
 }
 
@@ -162,9 +162,9 @@ impl WorkerLease<'_> {
         answerer: Answerer,
         deadline: Deadline,
     ) -> Result<Datum, Error> {
-        let start = || WorkerProcess::start(&self.assignment, &deadline);
+        let start = || WorkerProcess::start(&self.spec, &deadline);
         let process = self.process.take().map_or_else(start, Ok)?;
-        let mut exchange = Exchange::new(process, self.assignment.clone(), answerer, deadline);
+        let mut exchange = Exchange::new(process, self.spec.clone(), answerer, deadline);
         let error = match exchange.send(&ToWorker::Call(entry)).and_then(|()| exchange.next()) {
             Ok(WorkerSignal::Done(result)) => {
                 self.process = Some(exchange.finish()?);
@@ -180,6 +180,6 @@ impl WorkerLease<'_> {
 
 impl Drop for WorkerLease<'_> {
     fn drop(&mut self) {
-        self.pool.take_back(self.process.take(), &self.assignment);
+        self.pool.take_back(self.process.take(), &self.spec);
     }
 }

@@ -1,5 +1,6 @@
 //! The events on their way to the host, in one order for all versions of a resident plugin.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
@@ -7,6 +8,15 @@ use sandbox_protocol::json;
 
 use super::event::PluginEvent;
 use crate::sync::lock;
+
+thread_local! {
+    static IS_DELIVERING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether the host's `on_event` is running on this thread. It must not wait for another event then.
+pub(super) fn is_inside_on_event() -> bool {
+    IS_DELIVERING.get()
+}
 
 /// An event waits in the form in which its size was counted. Parsed, it could be far larger.
 pub(super) enum QueuedEvent {
@@ -44,6 +54,7 @@ impl EventOutbox {
     pub(super) fn deliver_through(&self, number: u64) {
         let on_event = lock(&self.on_event);
         let next = || lock(&self.queue).events.pop_front_if(|(queued, _)| *queued <= number);
+        let was_delivering = IS_DELIVERING.replace(true);
         while let Some((_, event)) = next() {
             on_event(match event {
                 QueuedEvent::Ready(event) => event,
@@ -52,6 +63,7 @@ impl EventOutbox {
                 }
             });
         }
+        IS_DELIVERING.set(was_delivering);
     }
 
     pub(super) fn deliver(&self, event: PluginEvent) {

@@ -121,6 +121,8 @@ impl Session {
 
     fn emit(&mut self, name: String, json: String) -> Result<(), Error> {
         let (bytes, limits) = (name.len() + json.len(), self.setup.host.limits());
+        // Checked even if it is held, so that a version with a bad event fails before it is swapped in.
+        json::parse::<Value>(&json).map_err(Error::Protocol)?;
         if let Some(held) = &mut self.held {
             held.bytes += bytes;
             held.names_and_json.push((name, json));
@@ -130,7 +132,6 @@ impl Session {
                 Ok(())
             };
         }
-        json::parse::<Value>(&json).map_err(Error::Protocol)?;
         let number = self.setup.outbox.queue(QueuedEvent::Emitted { name, json });
         let setup = self.setup.clone();
         self.exchange

@@ -5,6 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::event::PluginEvent;
+use super::outbox::is_inside_on_event;
 use super::session::Session;
 use crate::error::Error;
 use crate::system::WakeSignal;
@@ -62,7 +63,10 @@ impl Supervisor {
 impl Drop for Supervisor {
     fn drop(&mut self) {
         self.retire();
-        let _disconnected = self.ended.recv();
+        // The thread ends by delivering an event, which has to wait for the one being delivered.
+        if !is_inside_on_event() {
+            let _disconnected = self.ended.recv();
+        }
     }
 }
 
@@ -95,7 +99,12 @@ fn supervise(orders: &mpsc::Receiver<Session>, wake: &Arc<WakeSignal>) {
             return setup.outbox.deliver(PluginEvent::Deactivated);
         }
         back_off = LONGEST_BACK_OFF.min(2 * back_off);
-        session = Session::activate(&setup, &plugin, Vec::new())
-            .and_then(|mut session| session.announce().map(|()| session));
+        session = Session::activate(&setup, &plugin, Vec::new()).and_then(|mut session| {
+            // A reload may have replaced this version while it was starting again.
+            if runs_on(Duration::ZERO) {
+                session.announce()?;
+            }
+            Ok(session)
+        });
     }
 }

@@ -12,7 +12,7 @@ use crate::sync::{ProcessBound, lock};
 /// More work waits for one of these to be free.
 const MOST_THREADS: usize = 512;
 
-/// Is told why, if it runs on the caller's own thread for want of another.
+/// Receives the system's error if it runs on the caller's thread, because no other could start.
 type BackgroundWork = Box<dyn FnOnce(Option<io::Error>) + Send>;
 
 #[derive(Default)]
@@ -52,7 +52,6 @@ impl BackgroundThreads {
                 (self.clone(), thread::Builder::new().name("sandbox-spawn".into()));
             match thread.spawn(move || threads.work_until_idle()) {
                 Ok(_) => queue.threads += 1,
-                Err(_) if queue.threads > 0 => {}
                 Err(error) => {
                     drop(guard);
                     return work(Some(error));

@@ -15,7 +15,7 @@ use crate::capabilities::Handlers;
 use crate::error::Error;
 use crate::plugin::Plugin;
 use crate::pool::{
-    Answerer, Assignment, Cancel, Deadline, DeadlineClock, Exchange, IncomingCall, WorkerLease,
+    Answerer, Cancel, Deadline, DeadlineClock, Exchange, IncomingCall, WorkerLease, WorkerSpec,
 };
 use crate::resident::ResidentHost;
 use crate::template::{self, TagFailure, TagRunner};
@@ -38,7 +38,7 @@ impl Caller {
     /// Runs one entry in a fresh state.
     pub(super) fn call(&self, plugin: &Plugin, entry: Entry) -> Result<Datum, Error> {
         let deadline = self.scope.deadline(self.limits().timeout);
-        let lease = self.lease(self.assignment(plugin), &deadline)?;
+        let lease = self.lease(self.spec(plugin), &deadline)?;
         lease.call(entry, self.answerer(RenderClock::OfTheCall), deadline)
     }
 
@@ -66,14 +66,14 @@ impl Caller {
 
     pub(super) fn discover(&self, plugin: &Plugin) -> Result<Exports, Error> {
         let deadline = self.scope.deadline(self.limits().timeout);
-        discover(self.lease(self.own_assignment(plugin), &deadline)?, deadline)
+        discover(self.lease(self.own_spec(plugin), &deadline)?, deadline)
     }
 
-    /// Discovery that tells a plugin's own fault from bad luck, so the plugin gets its full time.
+    /// The clock starts anew once there is a worker, so that queueing cannot mark a plugin as broken.
     fn discover_tags(&self, plugin: &Plugin) -> Result<BTreeSet<String>, DiscoveryFailure> {
         let attempt = || {
             let mut deadline = self.scope.deadline(self.limits().timeout);
-            let lease = self.lease(self.own_assignment(plugin), &deadline);
+            let lease = self.lease(self.own_spec(plugin), &deadline);
             let lease = lease.map_err(DiscoveryFailure::NotAsked)?;
             deadline.clock = DeadlineClock::start(self.limits().timeout);
             if self.scope.outer.is_some() {
@@ -99,9 +99,9 @@ impl Caller {
         Arc::new(Self { services: self.services.clone(), scope })
     }
 
-    fn lease(&self, assignment: Assignment, deadline: &Deadline) -> Result<WorkerLease<'_>, Error> {
+    fn lease(&self, spec: WorkerSpec, deadline: &Deadline) -> Result<WorkerLease<'_>, Error> {
         self.check_thread()?;
-        self.services.pool.lease(Arc::new(assignment), deadline, self.scope.outer.is_some())
+        self.services.pool.lease(Arc::new(spec), deadline, self.scope.outer.is_some())
     }
 
     fn check_thread(&self) -> Result<(), Error> {
@@ -110,31 +110,31 @@ impl Caller {
     }
 
     /// A nested tag gets only the grants that both plugins hold.
-    fn assignment(&self, plugin: &Plugin) -> Assignment {
-        let mut assignment = self.own_assignment(plugin);
+    fn spec(&self, plugin: &Plugin) -> WorkerSpec {
+        let mut spec = self.own_spec(plugin);
         if let Some(outer) = &self.scope.outer {
-            assignment.grants.retain_shared(&outer.grants);
+            spec.grants.retain_shared(&outer.grants);
         }
-        assignment
+        spec
     }
 
     /// Discovery cannot call the host, and what it finds must not depend on who asked.
-    fn own_assignment(&self, plugin: &Plugin) -> Assignment {
+    fn own_spec(&self, plugin: &Plugin) -> WorkerSpec {
         let (settings, grants) = (self.services.settings.clone(), self.services.grants(plugin));
-        Assignment { settings, plugin: plugin.clone(), grants }
+        WorkerSpec { settings, plugin: plugin.clone(), grants }
     }
 
     fn answerer(&self, render_clock: RenderClock) -> Answerer {
         let caller = Arc::new(self.clone());
         Arc::new(move |call: IncomingCall| {
-            let (outer, assignment) = (caller.clone(), call.assignment.clone());
+            let (outer, spec) = (caller.clone(), call.spec.clone());
             let (clock, abandoned) = (call.clock.clone(), call.abandoned.clone());
             let render = move |template: &str| {
                 let clock = match render_clock {
                     RenderClock::OfTheCall => clock.clone(),
                     RenderClock::ItsOwn => DeadlineClock::start(outer.limits().timeout),
                 };
-                outer.nested(&assignment, clock, abandoned.clone())?.render(template)
+                outer.nested(&spec, clock, abandoned.clone())?.render(template)
             };
             caller.services.handlers.answer(call, Box::new(render))
         })
@@ -143,7 +143,7 @@ impl Caller {
     /// The caller for a template that a plugin renders.
     fn nested(
         &self,
-        Assignment { plugin, grants, .. }: &Assignment,
+        WorkerSpec { plugin, grants, .. }: &WorkerSpec,
         clock: Arc<DeadlineClock>,
         outer_ended: Cancel,
     ) -> Result<Self, Error> {
@@ -186,7 +186,7 @@ impl ResidentHost for Caller {
         self.check_thread()?;
         let deadline = Deadline { clock: DeadlineClock::start(self.limits().timeout), cancels };
         let answerer = self.answerer(RenderClock::ItsOwn);
-        Exchange::with_new_worker(Arc::new(self.assignment(plugin)), answerer, deadline)
+        Exchange::with_new_worker(Arc::new(self.spec(plugin)), answerer, deadline)
     }
 }
 

@@ -76,7 +76,8 @@ impl TagOwners {
             return Ok(names.contains(tag));
         }
         let names = discover(plugin).inspect_err(|failure| {
-            if matches!(failure, DiscoveryFailure::Broken(_)) {
+            // Another thread may have listed its tags meanwhile.
+            if matches!(failure, DiscoveryFailure::Broken(_)) && self.0.get(plugin).is_none() {
                 self.0.insert(plugin, KnownTags::Broken);
             }
         })?;

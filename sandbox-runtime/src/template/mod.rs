@@ -1,7 +1,7 @@
 //! Expands `{% tag 'argument' %}` and `{{ variable }}` as Insomnia's nunjucks does. Syntax that is
 //! not taken here is an error, and never gives another text.
 
-mod code;
+mod expression;
 mod parts;
 mod scope;
 mod value;
@@ -9,10 +9,10 @@ mod value;
 use sandbox_protocol::{Datum, Limit, Limits};
 use serde_json::{Map, Value as Json};
 
-use self::code::Expression;
+use self::expression::Expression;
 use self::parts::{Part, parts};
 use self::scope::Scope;
-use self::value::Value;
+use self::value::TemplateValue;
 use crate::error::{Error, TemplateError};
 
 /// Insomnia gives this argument to a tag that has none, and drops it wherever it stands.
@@ -52,7 +52,7 @@ pub(crate) fn render(
                 let (mut args, mut size) = (Vec::new(), 0);
                 for expression in expressions {
                     let arg = match scope.evaluate(expression).map_err(fault)? {
-                        Value::Text(text) if text == DROPPED_ARGUMENT => continue,
+                        TemplateValue::Text(text) if text == DROPPED_ARGUMENT => continue,
                         value => value.into_argument(),
                     };
                     size += arg.size();
@@ -82,8 +82,8 @@ fn print<'a>(
 ) -> Result<(), String> {
     let written = expression.written;
     match scope.evaluate(expression)? {
-        Value::Undefined => Err(format!("the variable '{written}' is not defined")),
-        Value::Null => Err(format!("'{written}' is null; to print nothing, make it ''")),
+        TemplateValue::Undefined => Err(format!("the variable '{written}' is not defined")),
+        TemplateValue::Null => Err(format!("'{written}' is null; to print nothing, make it ''")),
         value => value.print(output),
     }
 }

@@ -1,6 +1,6 @@
 //! Splits a template into text, `{{ }}` and `{% %}`, as nunjucks does.
 
-use super::code::{Code, Expression};
+use super::expression::{Expression, ExpressionParser};
 use crate::error::TemplateError;
 
 /// A plugin can render a template, and each argument may copy a large variable.
@@ -78,7 +78,7 @@ impl<'a> Splitter<'a> {
             return Ok(Part::Text(text));
         }
         let (mark, inside) = self.rest.split_at(2);
-        let code = Code::new(inside.strip_prefix('-').unwrap_or(inside));
+        let code = ExpressionParser::new(inside.strip_prefix('-').unwrap_or(inside));
         match mark {
             "{{" => self.output(code),
             "{%" => self.tag(code),
@@ -93,7 +93,7 @@ impl<'a> Splitter<'a> {
         Ok(Part::Text(""))
     }
 
-    fn output(&mut self, mut code: Code<'a>) -> Result<Part<'a>, String> {
+    fn output(&mut self, mut code: ExpressionParser<'a>) -> Result<Part<'a>, String> {
         let expression = code.expression()?;
         if !self.close(&mut code, "}}") {
             return Err(code.expected("}}"));
@@ -101,7 +101,7 @@ impl<'a> Splitter<'a> {
         Ok(Part::Output(expression))
     }
 
-    fn tag(&mut self, mut code: Code<'a>) -> Result<Part<'a>, String> {
+    fn tag(&mut self, mut code: ExpressionParser<'a>) -> Result<Part<'a>, String> {
         let name = code.name().ok_or_else(|| code.expected("a tag's name"))?;
         if STATEMENTS.contains(&name) {
             return Err(format!("{{% {name} %}} is not supported; do that work in a tag"));
@@ -129,7 +129,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Goes on after `mark`, if the code ends there.
-    fn close(&mut self, code: &mut Code<'a>, mark: &str) -> bool {
+    fn close(&mut self, code: &mut ExpressionParser<'a>, mark: &str) -> bool {
         let rest = code.next_token();
         let trimming = rest.strip_prefix('-');
         let Some(after) = trimming.unwrap_or(rest).strip_prefix(mark) else { return false };

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value as Json};
 
-use super::code::{Expression, Member, Root};
-use super::value::Value;
+use super::expression::{Expression, Member, Root};
+use super::value::TemplateValue;
 
 /// A template may use one variable as a key many times, and each use reads the whole key.
 const MAX_KEY_BYTES: usize = 4096;
@@ -51,10 +51,13 @@ impl<'a> Scope<'a> {
         Self { variables, units: HashMap::new() }
     }
 
-    pub(super) fn evaluate(&mut self, expression: Expression<'a>) -> Result<Value<'a>, String> {
+    pub(super) fn evaluate(
+        &mut self,
+        expression: Expression<'a>,
+    ) -> Result<TemplateValue<'a>, String> {
         let mut value = match expression.root {
             Root::Literal(value) => value,
-            Root::Variable("_") => Value::Object(self.variables),
+            Root::Variable("_") => TemplateValue::Object(self.variables),
             Root::Variable(name) => self.variable(name)?,
         };
         for member in expression.members {
@@ -67,41 +70,45 @@ impl<'a> Scope<'a> {
         Ok(value)
     }
 
-    fn variable(&mut self, name: &str) -> Result<Value<'a>, String> {
-        match self.member(Value::Object(self.variables), name)? {
+    fn variable(&mut self, name: &str) -> Result<TemplateValue<'a>, String> {
+        match self.member(TemplateValue::Object(self.variables), name)? {
             // To nunjucks, `1e3` and `0x10` are names. Its writer meant a number.
-            Value::Undefined if name.starts_with(|c: char| c.is_ascii_digit()) => Err(format!(
-                "{name:.40} is not supported as a number; write plain digits, or put text in quotes"
-            )),
+            TemplateValue::Undefined if name.starts_with(|c: char| c.is_ascii_digit()) => {
+                Err(format!(
+                    "{name:.40} is not supported as a number; write plain digits, or put text in quotes"
+                ))
+            }
             value => Ok(value),
         }
     }
 
-    fn member(&mut self, of: Value<'a>, key: &str) -> Result<Value<'a>, String> {
+    fn member(&mut self, of: TemplateValue<'a>, key: &str) -> Result<TemplateValue<'a>, String> {
         let index = key.parse::<usize>().ok().filter(|index| index.to_string() == key);
         match (of, index) {
-            (Value::Undefined | Value::Null, _) => Ok(Value::Undefined),
-            (Value::Object(members), _) => match members.get(key) {
+            (TemplateValue::Undefined | TemplateValue::Null, _) => Ok(TemplateValue::Undefined),
+            (TemplateValue::Object(members), _) => match members.get(key) {
                 Some(member) => Ok(member.into()),
                 None if INHERITED.contains(&key)
                     || (std::ptr::eq(members, self.variables) && FUNCTIONS.contains(&key)) =>
                 {
                     Err(format!("the built-in {key} is not supported; do that work in a tag"))
                 }
-                None => Ok(Value::Undefined),
+                None => Ok(TemplateValue::Undefined),
             },
-            (Value::Array(items), Some(index)) => {
-                Ok(items.get(index).map_or(Value::Undefined, Value::from))
+            (TemplateValue::Array(items), Some(index)) => {
+                Ok(items.get(index).map_or(TemplateValue::Undefined, TemplateValue::from))
             }
-            (Value::Array(items), None) if key == "length" => Ok(Value::Number(items.len() as f64)),
-            (Value::Text(text), Some(index)) => self.with_units(text, |units| {
-                let Some(&unit) = units.get(index) else { return Ok(Value::Undefined) };
+            (TemplateValue::Array(items), None) if key == "length" => {
+                Ok(TemplateValue::Number(items.len() as f64))
+            }
+            (TemplateValue::Text(text), Some(index)) => self.with_units(text, |units| {
+                let Some(&unit) = units.get(index) else { return Ok(TemplateValue::Undefined) };
                 let text = String::from_utf16(&[unit]);
                 let text = text.map_err(|_| "half of a surrogate pair is not supported")?;
-                Ok(Value::Text(text.into()))
+                Ok(TemplateValue::Text(text.into()))
             }),
-            (Value::Text(text), None) if key == "length" => {
-                self.with_units(text, |units| Ok(Value::Number(units.len() as f64)))
+            (TemplateValue::Text(text), None) if key == "length" => {
+                self.with_units(text, |units| Ok(TemplateValue::Number(units.len() as f64)))
             }
             // This may be one of JavaScript's methods, whose list grows with each release.
             _ => Err(format!(
@@ -120,12 +127,12 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn key_of(value: Value<'_>) -> Result<String, String> {
+fn key_of(value: TemplateValue<'_>) -> Result<String, String> {
     match value {
-        Value::Array(_) | Value::Object(_) => {
+        TemplateValue::Array(_) | TemplateValue::Object(_) => {
             Err("an array or an object is not supported as a key; use a text or a number".into())
         }
-        Value::Text(text) if text.len() > MAX_KEY_BYTES => {
+        TemplateValue::Text(text) if text.len() > MAX_KEY_BYTES => {
             Err(format!("a key in [ ] has at most {MAX_KEY_BYTES} bytes"))
         }
         _ => {

@@ -6,7 +6,7 @@ use sandbox_protocol::Datum;
 use serde_json::{Map, Value as Json};
 
 #[derive(Clone)]
-pub(super) enum Value<'a> {
+pub(super) enum TemplateValue<'a> {
     Undefined,
     Null,
     Bool(bool),
@@ -16,7 +16,7 @@ pub(super) enum Value<'a> {
     Object(&'a Map<String, Json>),
 }
 
-impl<'a> From<&'a Json> for Value<'a> {
+impl<'a> From<&'a Json> for TemplateValue<'a> {
     fn from(json: &'a Json) -> Self {
         match json {
             Json::Null => Self::Null,
@@ -29,7 +29,7 @@ impl<'a> From<&'a Json> for Value<'a> {
     }
 }
 
-impl Value<'_> {
+impl TemplateValue<'_> {
     /// Appends what `String(value)` gives.
     pub(super) fn print(&self, output: &mut String) -> Result<(), String> {
         match self {
@@ -44,7 +44,7 @@ impl Value<'_> {
                         output.push(',');
                     }
                     if !item.is_null() {
-                        Value::from(item).print(output)?;
+                        TemplateValue::from(item).print(output)?;
                     }
                 }
             }

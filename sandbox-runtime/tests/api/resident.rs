@@ -1,4 +1,4 @@
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -104,6 +104,7 @@ fn a_bad_version_leaves_the_old_one_serving() {
         "throw 1",
         "exports.activate = async ({ events }) => { events.emit('leak'); throw 1; }",
         "exports.activate = () => { for (;;); }",
+        "exports.activate = ({ events }) => events.emit('too many', Array(100_002).fill(0))",
     ];
     for (count, source) in bad.into_iter().enumerate() {
         assert!(resident.reload(&script(source)).is_err());
@@ -195,4 +196,20 @@ fn events_keep_their_order_across_reloads() {
         let received: Vec<_> = (0..40).map(|_| pongs.recv_timeout(PATIENCE).unwrap()).collect();
         assert_eq!(received, Vec::from_iter(0..40));
     }
+}
+
+#[test]
+fn on_event_may_drop_the_last_handle() {
+    let slot = Arc::new(Mutex::new(None::<Resident>));
+    let (own, (sink, events)) = (slot.clone(), mpsc::channel());
+    let on_event = move |event| {
+        let name = describe(event);
+        if name == "v1 1" {
+            drop(own.lock().unwrap().take());
+        }
+        sink.send(name).unwrap();
+    };
+    let resident = sandbox().activate(&version(1), Value::Null, on_event).unwrap();
+    slot.lock().unwrap().insert(resident).emit("count", &Value::Null).unwrap();
+    expect(&events, &["activated", "up 1", "v1 1", "down 1", "deactivated"]);
 }

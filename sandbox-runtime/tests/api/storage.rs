@@ -161,3 +161,15 @@ fn any_string_survives_as_a_key_and_as_a_value() {
     let own_store = Sandbox::builder().answer(|_: calls::StoreSetItem, _| async { Ok(()) }).build();
     assert!(thrown(run(&own_store, &write)).message.contains("half a surrogate pair"));
 }
+
+#[test]
+fn zeros_that_a_crash_left_and_an_emptied_file_do_not_disable_a_store() {
+    let folder = tempfile::tempdir().unwrap();
+    let torn = "{\"format\":1,\"plugin\":\"a\",\"generation\":5}\n[\"k\",\"v\"]\n\0\0\0end\"]\n";
+    for (log, kept) in [(torn, json!("v")), ("", Value::Null)] {
+        fs::write(log_of(folder.path(), "a"), log).unwrap();
+        store(&open(folder.path()), &storing("a"), json!(["setItem", "n", 1]));
+        let get = |key| store(&open(folder.path()), &storing("a"), json!(["getItem", key]));
+        assert_eq!([get("k"), get("n")], [kept, json!("1")]);
+    }
+}

@@ -79,7 +79,10 @@ impl StoreLog {
             file => BufReader::new(file?),
         };
         let mut line = Vec::new();
-        file.read_until(b'\n', &mut line)?;
+        if file.read_until(b'\n', &mut line)? == 0 {
+            self.forget();
+            return Ok(());
+        }
         let header: LogHeader = self.parse(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&line))?;
         if header.format > FORMAT {
             return Err(io::Error::other(
@@ -95,7 +98,8 @@ impl StoreLog {
         file.seek(SeekFrom::Start(self.read_to))?;
         loop {
             line.clear();
-            if file.read_until(b'\n', &mut line)? == 0 || breaks_off(&line) {
+            let length = file.read_until(b'\n', &mut line)?;
+            if length == 0 || (file.fill_buf()?.is_empty() && breaks_off(&line)) {
                 return Ok(());
             }
             if !line.trim_ascii().is_empty() {
@@ -195,8 +199,8 @@ fn record(key: &StoredText, value: Option<&StoredText>) -> String {
     format!("[{},{}]\n", key.to_json(), value.map_or_else(|| "null".into(), StoredText::to_json))
 }
 
-/// Whether a crash cut this line short. A file system may show what was not yet written as zeros.
+/// Whether a crash cut the last line short. A file system may show what was not yet written as zeros.
 fn breaks_off(line: &[u8]) -> bool {
     let ends_early = || serde_json::from_slice::<IgnoredAny>(line).is_err_and(|it| it.is_eof());
-    !line.ends_with(b"\n") && (line.contains(&0) || ends_early())
+    line.contains(&0) || (!line.ends_with(b"\n") && ends_early())
 }

@@ -2,7 +2,7 @@
 
 use rquickjs::{Ctx, Result, Value, qjs};
 
-use super::heap::{Heap, Uncharged};
+use super::heap::{CompileCost, Heap};
 use crate::compile::{adopt, parse};
 
 pub(crate) enum Code {
@@ -60,13 +60,13 @@ pub(super) fn run(script: CompiledScript<'_>) -> Result<Value<'_>> {
 pub(crate) struct PrecompiledScript {
     script: qjs::JSValue,
     heap: Heap,
-    memory: Uncharged,
+    memory: CompileCost,
 }
 
 impl PrecompiledScript {
     /// # Safety
     /// `script` is an owned reference to a compiled script, in `heap` and in all its later images.
-    pub(super) unsafe fn new(script: qjs::JSValue, heap: Heap, memory: Uncharged) -> Self {
+    pub(super) unsafe fn new(script: qjs::JSValue, heap: Heap, memory: CompileCost) -> Self {
         Self { script, heap, memory }
     }
 

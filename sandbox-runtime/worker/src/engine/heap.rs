@@ -24,26 +24,26 @@ const USED_BY_BOOT: usize = 6 * GRANULE;
 
 /// A handle to a region, which is never unmapped: a worker has one for life.
 #[derive(Clone, Copy)]
-pub(crate) struct Heap(NonNull<Bookkeeping>);
+pub(crate) struct Heap(NonNull<HeapState>);
 
 /// A copy of the used part of the region. Padding and unwritten blocks are not initialised.
 pub(super) struct Image(Box<[MaybeUninit<u8>]>);
 
-/// What a piece of work allocated for good, and at its most.
+/// The bytes that compiling a script kept, and the most that it held at once.
 #[derive(Clone, Copy)]
-pub(super) struct Uncharged {
+pub(super) struct CompileCost {
     kept: usize,
     peak: usize,
 }
 
-struct Bookkeeping {
+struct HeapState {
     blocks: Dlmalloc<Extent>,
     used: usize,
     /// The most that `used` has been since this was last reset.
     peak: usize,
     /// The call's limit, raised by `uncharged`.
     limit: usize,
-    /// The bytes of precompiled code that this call has not taken.
+    /// The bytes of precompiled code that this call has not yet required.
     uncharged: usize,
     /// When to force a collection. The engine paces its collector by growth alone, and would
     /// otherwise run into the limit with garbage.
@@ -68,11 +68,11 @@ impl Heap {
         let base = system::reserve_memory(size, size.min(USED_BY_BOOT))?;
         let extent = Extent {
             base: base.as_ptr(),
-            top: Cell::new(size_of::<Bookkeeping>().next_multiple_of(4096)),
+            top: Cell::new(size_of::<HeapState>().next_multiple_of(4096)),
             size,
         };
         let blocks = Dlmalloc::new_with_allocator(extent);
-        let state = Bookkeeping {
+        let state = HeapState {
             blocks,
             used: 0,
             peak: 0,
@@ -87,7 +87,7 @@ impl Heap {
         Ok(Self(base.cast()))
     }
 
-    fn with<T>(self, work: impl FnOnce(&mut Bookkeeping) -> T) -> T {
+    fn with<T>(self, work: impl FnOnce(&mut HeapState) -> T) -> T {
         // SAFETY: the region stays mapped, and the handle cannot leave its thread. No `work` calls
         // `with` again, and `exhausted` never returns, so this reference is the only one in use.
         work(unsafe { &mut *self.0.as_ptr() })
@@ -109,7 +109,7 @@ impl Heap {
     }
 
     /// Runs `work`, whose allocations do not count against the limit until they are charged.
-    pub(super) fn without_charge<T>(self, work: impl FnOnce() -> T) -> (T, Uncharged) {
+    pub(super) fn without_charge<T>(self, work: impl FnOnce() -> T) -> (T, CompileCost) {
         let (before, limit, collect_at) = self.with(|state| {
             let saved = (state.used, state.limit, state.collect_at);
             (state.peak, state.limit, state.collect_at) = (state.used, usize::MAX, usize::MAX);
@@ -120,7 +120,7 @@ impl Heap {
             let kept = state.used.saturating_sub(before);
             state.uncharged += kept;
             (state.limit, state.collect_at) = (limit.saturating_add(kept), collect_at + kept);
-            (outcome, Uncharged { kept, peak: state.peak - before })
+            (outcome, CompileCost { kept, peak: state.peak - before })
         })
     }
 
@@ -129,7 +129,7 @@ impl Heap {
     }
 
     /// Counts that work's memory from now on, as if it were done now.
-    pub(super) fn charge(self, memory: Uncharged) {
+    pub(super) fn charge(self, memory: CompileCost) {
         self.with(|state| {
             state.ensure_room(memory.peak);
             let kept = memory.kept.min(state.uncharged);
@@ -159,18 +159,19 @@ impl Heap {
         let (base, top, length) = (self.0.as_ptr().cast::<u8>(), self.top(), image.0.len());
         let wiped = top.min((length + KEPT_WARM).next_multiple_of(GRANULE));
         // SAFETY: `top` only grows between restores, so length <= wiped <= top, all inside the
-        // region; `wiped` is page-aligned whenever it is below `top`.
+        // region. The region's size is a multiple of `GRANULE`, as is `wiped` when it is below `top`.
         unsafe {
             base.copy_from_nonoverlapping(image.0.as_ptr().cast(), length);
             base.add(length).write_bytes(0, wiped - length);
             if top > wiped {
-                system::discard_memory(base.add(wiped), top - wiped).expect("remapping the heap");
+                system::discard_memory(base.add(wiped), top.next_multiple_of(GRANULE) - wiped)
+                    .expect("remapping the heap");
             }
         }
     }
 }
 
-impl Bookkeeping {
+impl HeapState {
     fn ensure_room(&self, bytes: usize) {
         if bytes > self.limit - self.used {
             (self.exhausted)();

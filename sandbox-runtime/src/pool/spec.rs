@@ -20,13 +20,13 @@ pub(crate) struct WorkerSettings {
 }
 
 /// A worker serves one version of one plugin, under one identity and one set of grants.
-pub(crate) struct Assignment {
+pub(crate) struct WorkerSpec {
     pub(crate) settings: Arc<WorkerSettings>,
     pub(crate) plugin: Plugin,
     pub(crate) grants: Grants,
 }
 
-impl Assignment {
+impl WorkerSpec {
     pub(crate) fn limits(&self) -> &Limits {
         &self.settings.limits
     }

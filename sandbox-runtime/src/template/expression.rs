@@ -1,6 +1,6 @@
 //! The expressions inside `{{ }}` and `{% %}`: the part of nunjucks's that has no operators.
 
-use super::value::Value;
+use super::value::TemplateValue;
 
 /// This bounds how deep `a[b[c]]` nests, and the memory that one parsed tag takes.
 const MAX_MEMBERS: usize = 256;
@@ -18,7 +18,7 @@ pub(super) struct Expression<'a> {
 }
 
 pub(super) enum Root<'a> {
-    Literal(Value<'a>),
+    Literal(TemplateValue<'a>),
     Variable(&'a str),
 }
 
@@ -30,11 +30,11 @@ pub(super) enum Member<'a> {
 }
 
 /// Reads the text after an opening mark.
-pub(super) struct Code<'a> {
+pub(super) struct ExpressionParser<'a> {
     rest: &'a str,
 }
 
-impl<'a> Code<'a> {
+impl<'a> ExpressionParser<'a> {
     pub(super) fn new(rest: &'a str) -> Self {
         Self { rest }
     }
@@ -73,10 +73,10 @@ impl<'a> Code<'a> {
 
     fn root(&mut self) -> Result<Root<'a>, String> {
         if let Some(text) = self.quoted()? {
-            return Ok(Root::Literal(Value::Text(text.into())));
+            return Ok(Root::Literal(TemplateValue::Text(text.into())));
         }
         if let Some(number) = self.number() {
-            return Ok(Root::Literal(Value::Number(number)));
+            return Ok(Root::Literal(TemplateValue::Number(number)));
         }
         let word = self.word();
         let root = match keyword(word) {
@@ -196,11 +196,11 @@ impl<'a> Code<'a> {
     }
 }
 
-fn keyword(word: &str) -> Option<Value<'static>> {
+fn keyword(word: &str) -> Option<TemplateValue<'static>> {
     match word {
-        "true" => Some(Value::Bool(true)),
-        "false" => Some(Value::Bool(false)),
-        "null" | "none" => Some(Value::Null),
+        "true" => Some(TemplateValue::Bool(true)),
+        "false" => Some(TemplateValue::Bool(false)),
+        "null" | "none" => Some(TemplateValue::Null),
         _ => None,
     }
 }

@@ -45,6 +45,19 @@ fn add_shows_what_a_library_uses_and_writes_a_suite_that_can_fail() {
 }
 
 #[test]
+fn add_names_the_globals_that_the_sandbox_lacks_and_code_made_through_a_helper() {
+    let project = Project::new(&["lib@1.0.0"]);
+    let source = "function _construct(t, e) { return Reflect.construct.apply(null, arguments); }\n\
+        exports.compile = (code) => _construct(Function, [code]);\n\
+        exports.page = (key) => [document.title, globalThis.localStorage, globalThis[key], URL];";
+    project.publish("lib@1.0.0", source, Value::Null);
+    project.run("add lib").ok().says(&[
+        "lib refers to globals that the sandbox lacks: document, localStorage\n",
+        "dynamic-code = true",
+    ]);
+}
+
+#[test]
 fn add_holds_to_the_app() {
     let project = Project::new(&["used@1.0.0"]);
     project.publish_plain(&["used@1.0.0", "used@2.0.0", "own@1.0.0", "own@2.0.0"]);

@@ -23,7 +23,7 @@ fn each_broken_link_is_named() {
         ("vendored/dist/right.js", "1.0.0", "1.0.1", "vendored/dist/right.js differs"),
         ("vendored/dist/left.NOTICES.txt", "licence of", "", "left.NOTICES.txt differs"),
         (LOCK, "bundled = true", "bundled = false", "bundled: has false, built true"),
-        (LOCK, "format = 1", "format = ", "damaged at line 2"),
+        (LOCK, "format = 2", "format = ", "damaged at line 2"),
     ];
     for (path, from, to, message) in edits {
         project.edit(path, from, to);

@@ -63,6 +63,46 @@ fn licences_of_bundled_packages_are_held_to_the_policy() {
 }
 
 #[test]
+fn old_spellings_of_a_licence_count_and_nothing_is_guessed() {
+    let project = Project::new(&[]);
+    let old_list = |kinds: [&str; 2]| json!({"licenses": kinds.map(|kind| json!({"type": kind}))});
+    let allowed = [
+        "mit",
+        "The MIT License",
+        "Apache License, Version 2.0",
+        "apache v2",
+        "BSD 3-Clause",
+        "Public Domain OR MIT",
+        "(GPL or mit) and isc",
+    ];
+    let refused = [
+        "BSD",
+        "Apache",
+        "UNLICENSED",
+        "Public Domain",
+        "Public Domain AND MIT",
+        "MIT with a clause against use",
+        "MIT, GPL",
+        "SEE LICENSE IN terms or MIT",
+    ];
+    let cases = (allowed.map(|text| (json!({"license": text}), 0)).into_iter())
+        .chain([(old_list(["GPL", "MIT"]), 0), (old_list(["AFLv2.1", "Apache 2.0"]), 0)])
+        .chain(refused.map(|text| (json!({"license": text}), 1)))
+        .chain([(old_list(["GPL", "BSD"]), 1)]);
+    let empty = project.files();
+    for (index, (declared, code)) in cases.enumerate() {
+        let (name, shown) = (format!("p{index}"), declared.to_string());
+        project.registry.publish(&name, "1.0.0", &[("index.js", "exports.a = 1;")], declared);
+        let outcome = project.run(&format!("add {name} --sandbox-only why"));
+        assert_eq!(outcome.code, code, "{shown}\n{}", outcome.stderr);
+        assert_eq!(outcome.stderr.contains("has the licence"), code == 1);
+        project.restore(&empty);
+    }
+    project.publish("both@1.0.0", "exports.a = 1;", json!({"license": "Custom AND mit"}));
+    project.run("add both --sandbox-only why --license Custom").ok();
+}
+
+#[test]
 fn a_size_cap_holds_and_notices_ship() {
     let project = two_libraries();
     let notices = project.read("vendored/dist/left.NOTICES.txt");

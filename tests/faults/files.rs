@@ -51,8 +51,8 @@ fn mistakes_in_registry_toml_have_a_line_and_a_cure() {
 #[test]
 fn a_newer_format_says_to_update_the_tool() {
     let project = Project::new(&[]);
-    for file in [LOCK, "registry.toml"] {
-        project.edit(file, "format = 1", "format = 2\nunheard-of = true");
-        project.refuses("regen", 2).says(&[&format!("{file} has format 2"), "update the tool"]);
+    for (file, format) in [(LOCK, "format = 2"), ("registry.toml", "format = 1")] {
+        project.edit(file, format, "format = 3\nunheard-of = true");
+        project.refuses("regen", 2).says(&[&format!("{file} has format 3"), "update the tool"]);
     }
 }

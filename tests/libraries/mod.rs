@@ -1,6 +1,9 @@
 //! The shapes that real packages come in.
 
+mod as_in_node;
+mod as_in_npm;
 mod entry;
+mod node_or_browser;
 mod peers;
 mod real;
 mod shapes;

@@ -18,6 +18,42 @@ struct Case {
 }
 
 #[test]
+fn lodash_es_stays_strict() {
+    let project = Project::new(&["lodash-es@4.17.21"]);
+    project.mirror("lodash-es@4.17.21");
+    project.set_suite(
+        "lodash-es",
+        "const _ = require('lodash-es');\n\
+        assert.throws(() => _.assign(Object.freeze({ a: 1 }), { a: 2 }), TypeError);\n\
+        const type = _.once(function () { 'use strict'; return typeof this; }).call('text');\n\
+        assert.strictEqual(type, 'string');",
+    );
+    project.run("add lodash-es --dynamic-code").ok();
+}
+
+#[test]
+fn parse_entities_gets_the_build_that_needs_no_dom() {
+    let project = Project::new(&["parse-entities@2.0.0"]);
+    for id in [
+        "parse-entities@2.0.0",
+        "character-entities@1.2.4",
+        "character-entities-legacy@1.1.4",
+        "character-reference-invalid@1.1.4",
+        "is-alphabetical@1.0.4",
+        "is-alphanumerical@1.0.4",
+        "is-decimal@1.0.4",
+        "is-hexadecimal@1.0.4",
+    ] {
+        project.mirror(id);
+    }
+    project.set_suite(
+        "parse-entities",
+        "assert.strictEqual(require('parse-entities')('salt &amp; pepper'), 'salt & pepper');",
+    );
+    project.run("add parse-entities").ok();
+}
+
+#[test]
 #[ignore = "downloads every library; run with --ignored"]
 fn popular_libraries_give_nodes_answers_in_the_sandbox() {
     let cases: Vec<Case> =

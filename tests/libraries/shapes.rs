@@ -42,7 +42,7 @@ fn esm_exports_maps_browser_fields_json_and_subpaths() {
     project
         .run("add modern --module modern --module modern/thing")
         .ok()
-        .prints(&["no built-in module"]);
+        .prints(&["no built-in module", "for a browser: its Node build needs fs"]);
 }
 
 #[test]

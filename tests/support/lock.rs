@@ -26,6 +26,7 @@ pub struct LockedBundler {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct LockedLibrary {
+    pub bundle_for: Option<String>,
     #[serde(default)]
     pub shared_modules: Vec<String>,
     #[serde(default)]
@@ -36,6 +37,9 @@ pub struct LockedLibrary {
 #[derive(Deserialize)]
 pub struct LockedPackage {
     pub integrity: String,
+    /// Each is its range, and the `name@version` that it resolved to.
+    #[serde(default)]
+    pub dependencies: BTreeMap<String, (String, String)>,
 }
 
 /// The digest of a `sha512-…` text, in hex.

@@ -245,7 +245,7 @@ fn host_platform() -> String {
     format!("{system}-{processor}")
 }
 
-fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();

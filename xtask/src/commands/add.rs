@@ -1,6 +1,7 @@
 //! `add`: vendor one more library.
 
 use super::open::{self, OfflineFlag};
+use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
 use crate::model::manifest::{NewLibrary, ProjectManifest};
 use crate::model::paths::{self, MANIFEST};
@@ -10,7 +11,7 @@ use crate::model::wording::list;
 use crate::output::escape::printable;
 use crate::output::report::CommandReport;
 use crate::output::tables;
-use crate::pipeline::{Build, BuildPlan, Pipeline, missing_modules};
+use crate::pipeline::{Build, BuildPlan, Pipeline, missing_globals, missing_modules};
 use crate::project::Access;
 use crate::rules::guardrail::Guardrail;
 use crate::rules::obstacles::Obstacles;
@@ -31,6 +32,9 @@ pub struct Args {
     /// A specifier that plugins may require [default: the package's name]
     #[arg(long = "module", value_name = "SPECIFIER")]
     modules: Vec<String>,
+    /// Which build of its packages to take [default: Node's, if the sandbox can serve it]
+    #[arg(long, value_enum, value_name = "BUILD")]
+    bundle_for: Option<BundleFor>,
     /// Let the library call `new Function`
     #[arg(long)]
     dynamic_code: bool,
@@ -70,8 +74,9 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     if !blocking.is_empty() {
         return Ok(report.errors(blocking.into_iter().map(without_line)));
     }
+    let lacking = lacks(&build, name)?;
     pipeline.commit(&build)?;
-    Ok(announce(report, &build, name).warnings(lacks(&build, name)))
+    Ok(announce(report, &build, name).warnings(lacking))
 }
 
 /// The line is one of the proposed `registry.toml`, which was never written.
@@ -101,6 +106,7 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems
         name,
         version: &version,
         modules: &args.modules,
+        bundle_for: args.bundle_for,
         dynamic_code: args.dynamic_code,
         sandbox_only,
         licenses: &args.licenses,
@@ -123,6 +129,10 @@ fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandRepo
     report = report
         .result(format!("Added {name} {}", library.version))
         .result(printable(&format!("It uses {uses}")));
+    let contents = build.libraries[name].contents.as_ref();
+    if let Some(why) = contents.and_then(|contents| contents.why_not_node.as_ref()) {
+        report = report.result(printable(&format!("It is bundled for a browser: {why}")));
+    }
     let peers = &build.lock.libraries[name].peers;
     if !peers.is_empty() {
         report = report.result(format!("It shares {}", list(peers)));
@@ -134,7 +144,7 @@ fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandRepo
 }
 
 /// What the library refers to, and will not get in the sandbox.
-fn lacks(build: &Build, name: &str) -> Vec<Problem> {
+fn lacks(build: &Build, name: &str) -> Result<Vec<Problem>, Problem> {
     let authority = &build.libraries[name].snapshot.authority;
     let mut warnings = Vec::new();
     let missing = missing_modules(authority);
@@ -143,6 +153,13 @@ fn lacks(build: &Build, name: &str) -> Vec<Problem> {
         let hint = "such a module throws only when it is required";
         warnings.push(Problem::unable(ProblemCode::MissingModule, message).hint(hint));
     }
+    let missing = missing_globals(authority)?;
+    if !missing.is_empty() {
+        let message =
+            format!("{name} refers to globals that the sandbox lacks: {}", list(&missing));
+        let hint = "code that tests for such a global works; code that counts on it throws";
+        warnings.push(Problem::unable(ProblemCode::MissingGlobal, message).hint(hint));
+    }
     if authority.generates_code && !build.manifest.libraries[name].dynamic_code {
         let message =
             format!("{name} refers to `eval` or `Function`, which will throw if it calls them");
@@ -150,5 +167,5 @@ fn lacks(build: &Build, name: &str) -> Vec<Problem> {
             `cargo vendored regen`";
         warnings.push(Problem::unable(ProblemCode::DynamicCode, message).hint(hint));
     }
-    warnings
+    Ok(warnings)
 }

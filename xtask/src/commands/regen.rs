@@ -25,7 +25,7 @@ pub struct Args {
     /// If the lock is missing, write a new one from what the registry serves now
     #[arg(long)]
     relock: bool,
-    /// Move the lock to this tool's JavaScript engine
+    /// Move the project to this tool's JavaScript engine and way of bundling
     #[arg(long)]
     update_engine: bool,
     /// Accept globals or built-in modules that a library has begun to use

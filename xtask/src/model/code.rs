@@ -61,6 +61,8 @@ pub enum ProblemCode {
     LockMissing,
     /// `registry.toml` has a mistake.
     Manifest,
+    /// A library refers to a global that the sandbox lacks.
+    MissingGlobal,
     /// A library refers to a built-in that the sandbox lacks.
     MissingModule,
     /// No `registry.toml` was found.

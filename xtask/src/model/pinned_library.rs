@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use nodejs_semver::Version;
 
+use super::bundle_for::BundleFor;
+
 /// One `[libraries.NAME]` table.
 #[derive(Clone, Debug)]
 pub struct PinnedLibrary {
@@ -15,6 +17,8 @@ pub struct PinnedLibrary {
     pub line: u32,
     /// Specifiers that plugins may require; never empty.
     pub modules: Vec<String>,
+    /// Which build of its packages to take; `None` leaves that to the lock, or else to the tool.
+    pub bundle_for: Option<BundleFor>,
     /// Whether the library may call `new Function`.
     pub dynamic_code: bool,
     /// Why the app does not use this library.

@@ -55,7 +55,7 @@ impl<'a> DependencySpec<'a> {
     /// Reads the line `"alias": "spec"`.
     pub fn parse(alias: &'a str, spec: &'a str) -> Self {
         let (name, selector) = spec.strip_prefix("npm:").map_or((alias, Some(spec)), split_name);
-        Self { name, selector: selector.unwrap_or_default() }
+        Self { name, selector: selector.unwrap_or_default().trim() }
     }
 
     /// False for a git repository, an address or a folder.
@@ -63,13 +63,29 @@ impl<'a> DependencySpec<'a> {
         names::is_package(self.name) && !self.selector.contains([':', '/'])
     }
 
-    /// The versions that it admits. A dist-tag admits all.
-    pub fn range(&self) -> Range {
-        Range::parse(self.selector).unwrap_or_else(|_| Range::any())
+    /// The versions that it admits. As in npm, a dist-tag and `*` admit all, prereleases too.
+    pub fn range(&self) -> DependencyRange {
+        let is_any = matches!(self.selector, "" | "*");
+        DependencyRange(Range::parse(self.selector).ok().filter(|_| !is_any))
     }
 
     /// The dist-tag, if the line gives one in place of a range.
     pub fn tag(&self) -> Option<&'a str> {
-        Some(self.selector).filter(|text| !text.is_empty() && Range::parse(text).is_err())
+        Some(self.selector).filter(|text| Range::parse(text).is_err())
+    }
+}
+
+/// The versions that satisfy a [`DependencySpec`].
+pub struct DependencyRange(Option<Range>);
+
+impl DependencyRange {
+    /// Whether `version` would do, if it were installed already.
+    pub fn satisfies(&self, version: &Version) -> bool {
+        self.0.as_ref().is_none_or(|range| range.satisfies(version))
+    }
+
+    /// Whether `version` is fit to choose when nothing points at it: no prerelease is, unasked.
+    pub fn asks_for(&self, version: &Version) -> bool {
+        self.0.as_ref().map_or(!version.is_prerelease(), |range| range.satisfies(version))
     }
 }

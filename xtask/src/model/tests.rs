@@ -60,6 +60,7 @@ fn edits_lose_no_comment_in_any_layout() {
         name: "new.js",
         version: &version,
         modules: &[],
+        bundle_for: None,
         dynamic_code: false,
         sandbox_only: None,
         licenses: &[],

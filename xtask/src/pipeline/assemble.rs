@@ -8,11 +8,13 @@ use rayon::prelude::*;
 
 use super::bundle::{self, OwnScripts};
 use super::compile::{self, CompiledLibraries, CompiledLibrary};
+use super::node_or_browser;
 use super::plan::BuildPlan;
 use super::progress::{Progress, ShownTask};
 use super::resolve::{Bundler, DependencyTree, Resolver};
+use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
-use crate::model::lock::{LockedBundler, StoredLock};
+use crate::model::lock::{Lock, LockedBundler, StoredLock};
 use crate::model::manifest::ProjectManifest;
 use crate::model::names;
 use crate::model::pinned_library::PinnedLibrary;
@@ -47,8 +49,9 @@ pub fn assemble(
             false => BTreeMap::new(),
         },
     );
-    let outcome =
-        outcome.and_then(|()| build_the_rest(manifest, &mut resolved, &mut done, files, progress));
+    let outcome = outcome.and_then(|()| {
+        build_the_rest(manifest, &stored.lock, &mut resolved, &mut done, files, progress)
+    });
     let problems = broken_peer_ranges(manifest, &resolved.trees, &done);
     // A broken range is often why a bundle failed, so it is reported first.
     if let Err(failure) = outcome {
@@ -94,6 +97,7 @@ impl Resolved<'_> {
 /// Builds in rounds, until `done` has every library with all that the others import from it.
 fn build_the_rest(
     manifest: &ProjectManifest,
+    lock: &Lock,
     resolved: &mut Resolved,
     done: &mut BTreeMap<String, CompiledLibrary>,
     files: &ProjectFiles,
@@ -110,7 +114,15 @@ fn build_the_rest(
         let built = ready(&pending, &resolved.trees).into_par_iter().map(|library| {
             let tree = &resolved.trees[&library.name];
             let _task = ShownTask::start(progress, "Building", &tree.root);
-            let compiled = build_one(library, tree, shared_modules(library, done), esbuild, files);
+            let build = |bundle_for| {
+                build_one(library, tree, bundle_for, shared_modules(library, done), esbuild, files)
+            };
+            // Once made, the choice is kept, so that no update of the tool changes it unasked.
+            let locked = lock.libraries.get(&library.name).map(|locked| locked.bundle_for);
+            let compiled = match library.bundle_for.or(locked) {
+                Some(bundle_for) => build(bundle_for),
+                None => node_or_browser::choose(build),
+            };
             Ok((library.name.clone(), compiled.map_err(|problem| problem.about(library))?))
         });
         done.extend(Problems::collect(built.collect::<Vec<_>>())?);
@@ -122,12 +134,14 @@ fn build_the_rest(
 fn build_one(
     library: &PinnedLibrary,
     tree: &DependencyTree,
+    bundle_for: BundleFor,
     shared_modules: BTreeSet<String>,
     esbuild: &Path,
     files: &ProjectFiles,
 ) -> Result<CompiledLibrary, Problem> {
     let scripts = OwnScripts::read(files, &library.name)?;
-    let (bundled, scratch) = bundle::bundle(library, tree, &scripts, shared_modules, esbuild)?;
+    let (bundled, scratch) =
+        bundle::bundle(library, tree, bundle_for, &scripts, shared_modules, esbuild)?;
     rayon::join(|| compile::compile(library, bundled), || drop(scratch)).0
 }
 

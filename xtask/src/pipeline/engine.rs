@@ -1,6 +1,7 @@
 //! The calls into the JavaScript engine that several steps make.
 
 use sandbox_runtime::{Library, Registry, Sandbox};
+use serde_json::Value;
 
 use crate::model::code::ProblemCode;
 use crate::model::integrity::sha256;
@@ -24,6 +25,16 @@ pub fn sandbox_of(libraries: &[Library]) -> Result<Sandbox, Problem> {
     let registry = Registry::from_bytes(registry, &digest);
     let registry = registry.map_err(|error| Problem::unable(ProblemCode::Sandbox, error))?;
     Ok(Sandbox::builder().registry(registry).build())
+}
+
+/// Calls the function that `script` exports.
+pub fn call(
+    sandbox: &Sandbox,
+    file: &str,
+    script: &str,
+    argument: &Value,
+) -> Result<Value, sandbox_runtime::Error> {
+    sandbox.evaluate(file, &format!("{script}\nmodule.exports = module.exports({argument});"))
 }
 
 /// An error, with the innermost frames of an exception's stack.

@@ -1,7 +1,8 @@
 //! The one pipeline: `resolve` → `bundle` → `compile` → `inspect` → `test`.
 //!
 //! Each of those folders is one step for one library. `assemble` runs the first three for all
-//! libraries, and `examine` the last two. `authority`, `engine` and `scratch` serve several steps.
+//! libraries, and `examine` the last two. `authority`, `engine`, `scratch` and `syntax` serve several
+//! steps.
 //!
 //! [`Pipeline::build`] writes nothing in the project. It yields a [`Build`], which `check` compares
 //! with the files on disk and the other commands commit, so the two cannot drift apart.
@@ -15,10 +16,12 @@ mod compile;
 mod engine;
 mod examine;
 mod inspect;
+mod node_or_browser;
 mod plan;
 mod progress;
 mod resolve;
 mod scratch;
+mod syntax;
 mod test;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +31,7 @@ use rayon::prelude::*;
 
 pub use build::{Build, BuiltLibrary};
 pub use bundle::BundleContents;
-pub use inspect::missing_modules;
+pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
 pub use progress::Progress;
 pub use resolve::{DependencyFreedom, named_version};

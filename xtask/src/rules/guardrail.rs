@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use nodejs_semver::{Range, Version};
+use nodejs_semver::Version;
 use serde::Serialize;
 
 use crate::app::{App, Unresolved};
@@ -14,7 +14,7 @@ use crate::model::manifest::ProjectManifest;
 use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
-use crate::model::spec::DependencySpec;
+use crate::model::spec::{DependencyRange, DependencySpec};
 
 /// Every pin and bundled dependency, beside the app's version.
 #[derive(Default, Serialize)]
@@ -167,7 +167,7 @@ pub fn without_violations(
 }
 
 /// The highest version of a dependency that the app locks within `range`.
-pub fn bound(app: &App, name: &str, range: &Range) -> Option<Version> {
+pub fn bound(app: &App, name: &str, range: &DependencyRange) -> Option<Version> {
     let versions = app.locked(name).iter().map(|locked| &locked.version);
     versions.filter(|version| range.satisfies(version)).max().cloned()
 }

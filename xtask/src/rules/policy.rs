@@ -2,8 +2,9 @@
 //!
 //! A new rule is a function here, which [`check`] calls.
 
-use spdx::{Expression, Licensee, ParseMode};
+use spdx::Licensee;
 
+use super::license_terms;
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedLibrary;
 use crate::model::manifest::ProjectManifest;
@@ -68,14 +69,13 @@ fn license(
     }
     let own = library.licenses.iter().filter_map(|text| Licensee::parse(text).ok());
     let allowed: Vec<Licensee> = allowed.iter().cloned().chain(own).collect();
-    // Lax parsing would guess "BSD" to be one licence in particular.
-    let mode = ParseMode { allow_imprecise_license_names: false, ..ParseMode::LAX };
-    let message = match declared.map(|text| Expression::parse_mode(text, mode)) {
-        Some(Ok(terms)) if terms.evaluate(|req| allowed.iter().any(|ok| ok.satisfies(req))) => {
-            return None;
+    let can_be_met = |text| license_terms::can_be_met(text, &allowed, &library.licenses);
+    let message = match declared.map(can_be_met) {
+        Some(Some(true)) => return None,
+        Some(Some(false)) => {
+            format!("{id} has the licence {spelled}, which the policy does not allow")
         }
-        Some(Ok(_)) => format!("{id} has the licence {spelled}, which the policy does not allow"),
-        Some(Err(_)) => format!("{id} has the licence `{spelled}`, which is no SPDX expression"),
+        Some(None) => format!("{id} has the licence `{spelled}`, which is no SPDX expression"),
         None => format!("{id} declares no licence"),
     };
     let name = &library.name;

@@ -6,25 +6,29 @@ use nodejs_semver::{Range, Version};
 use super::guardrail::{self, Comparison, PinStatus};
 use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
-use crate::model::spec::{DependencySpec, LibrarySpec};
+use crate::model::spec::{DependencyRange, DependencySpec, LibrarySpec};
 use crate::npm::{Packument, UnpackedPackage};
 
 /// The Node whose behaviour the sandbox's built-ins follow.
 const NODE: (u64, u64, u64) = (20, 20, 0);
 
-/// The versions in `range` that are not above `ceiling`, highest first. Every choice starts here.
+/// The versions in `range` that are not above `ceiling`, highest first.
 fn allowed<'a>(
     packument: &'a Packument,
     range: &Range,
     ceiling: Option<&Version>,
 ) -> impl Iterator<Item = &'a Version> {
     let highest_first = packument.versions.keys().rev();
-    highest_first.filter(move |version| is_allowed(version, range, ceiling))
+    highest_first.filter(move |version| range.satisfies(version) && is_within(version, ceiling))
 }
 
 /// Whether `version` is in `range`, and not above `ceiling`.
-pub fn is_allowed(version: &Version, range: &Range, ceiling: Option<&Version>) -> bool {
-    range.satisfies(version) && ceiling.is_none_or(|ceiling| version <= ceiling)
+pub fn is_allowed(version: &Version, range: &DependencyRange, ceiling: Option<&Version>) -> bool {
+    range.satisfies(version) && is_within(version, ceiling)
+}
+
+fn is_within(version: &Version, ceiling: Option<&Version>) -> bool {
+    ceiling.is_none_or(|ceiling| version <= ceiling)
 }
 
 /// The version tagged `latest`, or else the highest stable one.
@@ -112,16 +116,26 @@ pub fn for_dependency<'a>(
     bound: Option<&Version>,
     packument: &'a Packument,
 ) -> Vec<&'a Version> {
-    let mut versions = Vec::from_iter(allowed(packument, &spec.range(), bound));
-    if let Some(tag) = spec.tag() {
-        versions.retain(|version| Some(*version) <= packument.dist_tags.get(tag));
-    }
+    let range = spec.range();
+    let tagged = packument.dist_tags.get(spec.tag().unwrap_or("latest"));
+    // npm takes the version of a named tag whatever it is, and `latest` unless it is deprecated.
+    let is_deprecated = |version: &Version| packument.versions[version].deprecated.is_some();
+    let first = tagged.filter(|tagged| {
+        packument.versions.contains_key(*tagged)
+            && range.satisfies(tagged)
+            && (spec.tag().is_some() || !is_deprecated(tagged))
+    });
+    let is_candidate = |version: &&Version| {
+        (range.asks_for(version) || [first, bound].contains(&Some(version)))
+            && is_within(version, bound)
+            && (spec.tag().is_none() || Some(*version) <= first)
+    };
+    let mut versions = Vec::from_iter(packument.versions.keys().rev().filter(is_candidate));
     if bound.is_none() {
-        // As in npm, what is deprecated or was published beyond `latest` comes last.
-        let latest = packument.dist_tags.get("latest");
+        // If the first is too new, the releases before it come next.
         versions.sort_by_key(|version| {
-            let is_deprecated = packument.versions[*version].deprecated.is_some();
-            (is_deprecated, latest.is_some_and(|latest| *version > latest))
+            let is_beyond = first.is_some_and(|first| *version > first);
+            (Some(*version) != first, is_deprecated(version), is_beyond)
         });
     }
     versions

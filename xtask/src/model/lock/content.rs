@@ -7,7 +7,8 @@ use nodejs_semver::Version;
 use sandbox_runtime::{Digests, Registry};
 use serde::{Deserialize, Serialize};
 
-use crate::model::format::FORMAT;
+use crate::model::bundle_for::BundleFor;
+use crate::model::format::LOCK_FORMAT;
 use crate::model::integrity::{Integrity, sha256};
 use crate::model::package_id::PackageId;
 
@@ -60,6 +61,9 @@ pub struct LockedLibrary {
     pub version: Version,
     /// Specifiers that plugins may require.
     pub modules: Vec<String>,
+    /// Which build of its packages the bundle took.
+    #[serde(default = "format_1_bundle")]
+    pub bundle_for: BundleFor,
     /// Whether the library may call `new Function`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub dynamic_code: bool,
@@ -131,7 +135,7 @@ impl Lock {
         let Digests { sha256, index_sha256 } =
             Registry::digests(registry).expect("this tool encoded it");
         let registry = LockedRegistry { engine, sha256, index_sha256 };
-        Self { format: FORMAT, registry, bundler, libraries }
+        Self { format: LOCK_FORMAT, registry, bundler, libraries }
     }
 
     /// A lock with no libraries.
@@ -162,6 +166,11 @@ impl LockedLibrary {
     pub fn has_intact_hashes(&self) -> bool {
         self.packages_sha256 == Self::digest_of_packages(&self.packages)
     }
+}
+
+/// Every bundle of format 1 was for a browser.
+fn format_1_bundle() -> BundleFor {
+    BundleFor::Browser
 }
 
 /// One digest over a list of tarball hashes. It lets `check` notice an edited hash without the

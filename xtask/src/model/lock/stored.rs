@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::content::Lock;
 use crate::model::code::ProblemCode;
-use crate::model::format::{FORMAT, check_format};
+use crate::model::format::{LOCK_FORMAT, check_format};
 use crate::model::integrity::Integrity;
 use crate::model::manifest::ProjectManifest;
 use crate::model::package_id::PackageId;
@@ -87,8 +87,8 @@ impl StoredLock {
 
 fn parse(text: &str) -> Result<Lock, Problem> {
     let parsed = toml::from_str::<Lock>(text);
-    if !parsed.as_ref().is_ok_and(|lock| lock.format == FORMAT) {
-        check_format(LOCK, text)?;
+    if !parsed.as_ref().is_ok_and(|lock| lock.format == LOCK_FORMAT) {
+        check_format(LOCK, text, LOCK_FORMAT)?;
     }
     parsed.map_err(|error| {
         let line = line_at(text, error.span().map_or(0, |span| span.start)) as usize;

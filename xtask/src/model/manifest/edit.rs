@@ -4,6 +4,8 @@ use nodejs_semver::Version;
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
+use crate::model::bundle_for::BundleFor;
+
 /// What `add` was told about a library.
 pub struct NewLibrary<'a> {
     /// The npm package's name.
@@ -12,6 +14,8 @@ pub struct NewLibrary<'a> {
     pub version: &'a Version,
     /// Empty for the default.
     pub modules: &'a [String],
+    /// `None` leaves the choice to the tool.
+    pub bundle_for: Option<BundleFor>,
     /// Whether the library may call `new Function`.
     pub dynamic_code: bool,
     /// Why the app does not use it.
@@ -41,6 +45,9 @@ pub fn add_library(document: &mut DocumentMut, new: &NewLibrary) {
     library["version"] = value(new.version.to_string());
     if !new.modules.is_empty() {
         library["modules"] = value(Array::from_iter(new.modules));
+    }
+    if let Some(bundle_for) = new.bundle_for {
+        library["bundle-for"] = value(bundle_for.to_string());
     }
     if new.dynamic_code {
         library["dynamic-code"] = value(true);

@@ -15,7 +15,7 @@ pub use edit::NewLibrary;
 pub use waiver::Waiver;
 
 use super::code::ProblemCode;
-use super::format::{FORMAT, check_format};
+use super::format::{MANIFEST_FORMAT, check_format};
 use super::paths::MANIFEST;
 use super::pinned_library::PinnedLibrary;
 use super::problem::Problem;
@@ -58,8 +58,8 @@ impl ProjectManifest {
     pub fn parse(text: String) -> Result<Self, Problem> {
         let parsed = toml::from_str::<RawManifest>(&text);
         // A newer file may have keys that this release takes for mistakes.
-        if !parsed.as_ref().is_ok_and(|raw| raw.format == FORMAT) {
-            check_format(MANIFEST, &text)?;
+        if !parsed.as_ref().is_ok_and(|raw| raw.format == MANIFEST_FORMAT) {
+            check_format(MANIFEST, &text, MANIFEST_FORMAT)?;
         }
         let checker = ValueChecker(&text);
         let raw = parsed.map_err(|error| checker.syntax(&error))?;

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::model::bundle_for::BundleFor;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RawManifest {
@@ -46,6 +48,7 @@ pub struct RawPolicy {
 pub struct RawLibrary {
     pub version: Spanned<String>,
     pub modules: Option<Spanned<Vec<String>>>,
+    pub bundle_for: Option<BundleFor>,
     #[serde(default)]
     pub dynamic_code: bool,
     pub sandbox_only: Option<Spanned<String>>,

@@ -35,6 +35,7 @@ impl ValueChecker<'_> {
             version: self.pin(name, &raw.version)?,
             line: self.line(&raw.version),
             modules: modules.unwrap_or_else(|| vec![name.clone()]),
+            bundle_for: raw.bundle_for,
             dynamic_code: raw.dynamic_code,
             sandbox_only: raw.sandbox_only.map(|r| self.reason("sandbox-only", r)).transpose()?,
             uses: raw.uses,

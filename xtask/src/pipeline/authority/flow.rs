@@ -3,7 +3,7 @@
 //! The order of statements is ignored: a variable holds whatever is assigned to it anywhere. Each
 //! expression takes each value at most once, so the work is linear.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
@@ -12,10 +12,25 @@ use oxc_ast::ast::{
 };
 use oxc_semantic::{NodeId, Semantic, SymbolId};
 use oxc_span::{GetSpan, Span};
+use sandbox_runtime::BUILTIN_MODULES;
 
 use super::names::{self, COMPUTED_GLOBAL, COMPUTED_MODULE};
 use super::shapes::{self, first_argument, literal, member_access};
 use crate::model::snapshot::Authority;
+
+/// What a script refers to outside itself.
+#[derive(Default)]
+pub struct References {
+    pub authority: Authority,
+    pub builtin_exports: BTreeSet<BuiltinExport>,
+}
+
+/// A name that is read from one of the sandbox's built-in modules, which may not have it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct BuiltinExport {
+    pub module: &'static str,
+    pub name: String,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Tracked {
@@ -31,12 +46,14 @@ enum Tracked {
     EvaluatorMethod,
     /// The `constructor` of anything, whose own `constructor` is `Function`.
     Constructor,
+    /// One of the sandbox's built-in modules.
+    Builtin(&'static str),
 }
 
-pub fn trace(semantic: &Semantic) -> Authority {
+pub fn trace(semantic: &Semantic) -> References {
     let mut flow = Flow {
         semantic,
-        found: Authority::default(),
+        found: References::default(),
         pending: Vec::new(),
         reached: HashSet::new(),
         held: HashSet::new(),
@@ -53,7 +70,7 @@ pub fn trace(semantic: &Semantic) -> Authority {
 
 struct Flow<'s, 'a> {
     semantic: &'s Semantic<'a>,
-    found: Authority,
+    found: References,
     pending: Vec<(NodeId, Tracked)>,
     reached: HashSet<(NodeId, Tracked)>,
     held: HashSet<(SymbolId, Tracked)>,
@@ -113,6 +130,7 @@ impl<'a> Flow<'_, 'a> {
             AstKind::NewExpression(it) if is(it.callee.span()) => {
                 self.evaluate(value, it.arguments.first().and_then(Argument::as_expression))
             }
+            AstKind::NewExpression(_) if value == Tracked::Evaluator => self.evaluate(value, None),
             AstKind::TaggedTemplateExpression(_) | AstKind::Class(_) => self.evaluate(value, None),
             kind => member_access(kind)
                 .filter(|(object, _)| is(object.span()))
@@ -125,7 +143,7 @@ impl<'a> Flow<'_, 'a> {
     fn member(&mut self, object: Tracked, key: Option<&str>) -> Option<Tracked> {
         let name = key.unwrap_or(COMPUTED_GLOBAL);
         if object == Tracked::Global && !names::is_language_builtin(name) {
-            self.found.globals.insert(name.into());
+            self.found.authority.globals.insert(name.into());
         }
         match (object, name) {
             (Tracked::Global, "globalThis" | "self" | "window" | "global") => Some(Tracked::Global),
@@ -134,6 +152,11 @@ impl<'a> Flow<'_, 'a> {
                 Some(Tracked::Evaluator)
             }
             (Tracked::Evaluator, "call" | "apply" | "bind") => Some(Tracked::EvaluatorMethod),
+            (Tracked::Builtin(_), "default") => Some(object),
+            (Tracked::Builtin(module), _) if key.is_some_and(|key| key != "__esModule") => {
+                self.found.builtin_exports.insert(BuiltinExport { module, name: name.into() });
+                None
+            }
             _ => None,
         }
     }
@@ -144,10 +167,9 @@ impl<'a> Flow<'_, 'a> {
             Tracked::GivesRequire => Some(Tracked::Require),
             Tracked::Require => {
                 let specifier = first_argument(call).and_then(literal).unwrap_or(COMPUTED_MODULE);
-                self.found
-                    .modules
-                    .insert(specifier.strip_prefix("node:").unwrap_or(specifier).into());
-                None
+                let name = specifier.strip_prefix("node:").unwrap_or(specifier);
+                self.found.authority.modules.insert(name.into());
+                BUILTIN_MODULES.iter().copied().find(|it| *it == name).map(Tracked::Builtin)
             }
             _ => self.evaluate(callee, first_argument(call)),
         }
@@ -156,7 +178,7 @@ impl<'a> Flow<'_, 'a> {
     /// Notes a call of an evaluator. Of the code it is given, only the idioms that find the global
     /// object are understood.
     fn evaluate(&mut self, callee: Tracked, code: Option<&Expression>) -> Option<Tracked> {
-        self.found.generates_code |=
+        self.found.authority.generates_code |=
             matches!(callee, Tracked::Evaluator | Tracked::EvaluatorMethod);
         match (callee, literal(code?)?.trim_end_matches(';')) {
             (Tracked::Evaluator, "return this") => Some(Tracked::GivesGlobal),
@@ -170,7 +192,13 @@ impl<'a> Flow<'_, 'a> {
         let index = call.arguments.partition_point(|argument| argument.span().start < span.start);
         let is_reflect =
             |method| index == 0 && call.callee.is_specific_member_access("Reflect", method);
-        if is_reflect("construct") || is_reflect("apply") {
+        // Helpers such as Babel's `_construct` call what they are handed, in too many ways to follow.
+        if value == Tracked::Evaluator && !shapes::only_looks_at_arguments(&call.callee) {
+            self.evaluate(value, None);
+        }
+        if matches!(value, Tracked::Builtin(_)) && shapes::is_import_helper(&call.callee) {
+            self.reach(call.node_id(), Some(value));
+        } else if is_reflect("construct") || is_reflect("apply") {
             self.evaluate(value, None);
         } else if is_reflect("get") {
             let key = call.arguments.get(1).and_then(|key| literal(key.as_expression()?));

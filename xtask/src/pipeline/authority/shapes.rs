@@ -52,6 +52,23 @@ pub fn parameters<'a>(
     }
 }
 
+/// Whether `callee` is a function of the language that never calls its arguments.
+pub fn only_looks_at_arguments(callee: &Expression) -> bool {
+    let Expression::StaticMemberExpression(method) = callee else { return false };
+    let calls = matches!(method.property.name.as_str(), "apply" | "construct" | "groupBy");
+    !calls && ["Object", "Reflect"].iter().any(|owner| method.object.is_specific_id(owner))
+}
+
+/// Whether `callee` is named like the helpers with which compilers turn a `require` into an `import`.
+pub fn is_import_helper(callee: &Expression) -> bool {
+    let name = match callee {
+        Expression::Identifier(it) => it.name.as_str(),
+        Expression::StaticMemberExpression(it) => it.property.name.as_str(),
+        _ => return false,
+    };
+    ["__toESM", "__import", "_interop"].iter().any(|start| name.starts_with(start))
+}
+
 /// Whether the `constructor` of `object` is surely `Function` or one of its kin.
 pub fn is_function_like<'a>(semantic: &Semantic<'a>, object: &'a Expression<'a>) -> bool {
     let object = match object {

@@ -1,5 +1,6 @@
 use super::names::{COMPUTED_GLOBAL, COMPUTED_MODULE};
-use super::{AuthorityError, analyze};
+use super::{analyze, references};
+use crate::pipeline::syntax::ParseError;
 
 #[track_caller]
 fn assert_globals(cases: &[(&str, &str)]) {
@@ -89,6 +90,13 @@ fn calls_of_an_evaluator_generate_code() {
         "const { Function: F } = globalThis; new F(x)",
         "Function.apply(null, x)",
         "Reflect.construct(Function, x)",
+        "function _construct(t, e) { return Reflect.construct.apply(null, arguments) } _construct(Function, x)",
+        "(0, _construct2.default)(Function, x)",
+        "new (Function.bind.apply(Function, x))()",
+        "new (Function.prototype.bind.apply(Function, x))()",
+        "Reflect.apply(bind, Function, x)",
+        "new Compiler(Function)",
+        "texts.map(eval)",
         "class Callable extends Function {}",
         "(() => {}).constructor(x)",
         "const A = Object.getPrototypeOf(async function () {}).constructor; new A(x)",
@@ -107,11 +115,22 @@ fn other_uses_of_function_do_not() {
         "x instanceof Function; typeof eval; x.constructor === Function",
         "Function.prototype.toString.call(x)",
         "Function.call.bind(x); Function.apply.call(x, y)",
-        "new x.constructor(y)",
+        "new x.constructor(y); make(x.constructor)",
+        "Object.getPrototypeOf(Function); Reflect.ownKeys(Function)",
         "function f(Function) { Function(x) } x.eval(y)",
     ] {
         assert!(!analyze(source).unwrap().generates_code, "{source}");
     }
+}
+
+#[test]
+fn what_is_read_from_built_ins_is_found_through_import_helpers() {
+    let source = "const { a } = require('node:crypto'); require('util').b; require('other').no;
+        var c = __toESM(require('crypto'), 1); c.default.c; (0, c.d)(); c[computed]; c.__esModule;
+        tslib.__importStar(require('url')).e; unknown(require('url')).no";
+    let found = references(source).unwrap().builtin_exports;
+    let found = Vec::from_iter(found.iter().map(|it| format!("{}.{}", it.module, it.name)));
+    assert_eq!(found, ["crypto.a", "crypto.c", "crypto.d", "url.e", "util.b"]);
 }
 
 #[test]
@@ -126,5 +145,5 @@ fn deep_and_long_code_fits_the_stack() {
 #[test]
 fn a_syntax_error_names_its_line() {
     let error = analyze("ok();\nlet = = 1").unwrap_err();
-    assert!(matches!(error, AuthorityError::Syntax { line: 2, .. }), "{error}");
+    assert!(matches!(error, ParseError::Syntax { line: 2, .. }), "{error}");
 }

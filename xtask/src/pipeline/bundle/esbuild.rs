@@ -8,6 +8,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use xshell::{Shell, cmd};
 
+use super::mend;
+use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
 use crate::model::package_id::PackageId;
 use crate::model::problem::Problem;
@@ -15,8 +17,8 @@ use crate::pipeline::resolve::DependencyTree;
 use crate::pipeline::scratch::{self, Placement, ScratchFolder};
 
 /// esbuild runs in this subfolder. One level up, each of Node's built-ins has a file that requires
-/// the real one. A `browser` field or a package of the same name takes precedence over such a file,
-/// which it would not over `--external`.
+/// the real one, for browser builds. A `browser` field or a package of the same name takes
+/// precedence over such a file, which it would not over `--external`.
 const WORK: &str = "work/";
 const STAND_INS: &str = "../node_modules/";
 const STUB: &str = "modules.js";
@@ -27,12 +29,17 @@ const NODE_BUILTINS: &str = "assert assert/strict async_hooks buffer child_proce
     querystring readline readline/promises repl stream stream/consumers stream/promises stream/web \
     string_decoder timers timers/promises tls tty url util util/types v8 vm worker_threads zlib";
 
+/// Node knows neither the `module` field nor the `module` condition, which naming another turns off.
+const NODE_FLAGS: &[&str] = &["--platform=node", "--main-fields=main", "--conditions=module-sync"];
+/// Packages use the `worker` condition for browsers without a DOM.
+const BROWSER_FLAGS: &[&str] = &["--platform=browser", "--conditions=worker"];
+
 const FLAGS: &[&str] = &[
     "--bundle",
     "--format=cjs",
-    "--platform=browser",
-    // Packages use this condition for browsers without a DOM.
-    "--conditions=worker",
+    "--define:process.env.NODE_ENV=\"production\"",
+    "--define:global.process.env.NODE_ENV=\"production\"",
+    "--define:globalThis.process.env.NODE_ENV=\"production\"",
     "--target=es2022",
     "--supported:dynamic-import=false",
     // Libraries read `constructor.name`, which renaming would change.
@@ -52,6 +59,7 @@ const FLAGS: &[&str] = &[
 pub struct Esbuild<'a> {
     binary: &'a Path,
     tree: &'a DependencyTree,
+    bundle_for: BundleFor,
     scratch: ScratchFolder,
     placement: Placement,
     own_files: BTreeSet<String>,
@@ -69,14 +77,18 @@ pub struct EsbuildOutput {
 }
 
 impl<'a> Esbuild<'a> {
-    pub fn new(binary: &'a Path, tree: &'a DependencyTree) -> Result<Self, Problem> {
+    pub fn new(
+        binary: &'a Path,
+        tree: &'a DependencyTree,
+        bundle_for: BundleFor,
+    ) -> Result<Self, Problem> {
         let mut scratch = ScratchFolder::new()?;
         let placement = scratch.install(WORK, tree, can_be_imported)?;
-        for name in NODE_BUILTINS.split(' ') {
+        for name in NODE_BUILTINS.split(' ').filter(|_| bundle_for == BundleFor::Browser) {
             let stand_in = format!("module.exports = require(\"node:{name}\");\n");
             scratch.write(&format!("node_modules/{name}.js"), stand_in)?;
         }
-        Ok(Self { binary, tree, scratch, placement, own_files: BTreeSet::new() })
+        Ok(Self { binary, tree, bundle_for, scratch, placement, own_files: BTreeSet::new() })
     }
 
     /// Adds a file of the library's own folder, by its path from the project's root.
@@ -102,11 +114,16 @@ impl<'a> Esbuild<'a> {
             let path = folder.join(name);
             fs::read_to_string(&path).map_err(|error| Problem::io("read", &path, error))
         };
-        let meta = serde_json::from_str(&read("meta.json")?);
+        let meta = serde_json::from_str::<Metafile>(&read("meta.json")?);
         let meta = meta.map_err(|error| {
             Problem::unable(ProblemCode::Bundle, format!("esbuild's metafile: {error}"))
         })?;
-        self.trace_inputs(read("bundle.js")?, meta)
+        let text = mend::mend(&read("bundle.js")?, |path| meta.inputs.contains_key(path));
+        let text = text.map_err(|error| {
+            let root = &self.tree.root;
+            Problem::refused(ProblemCode::Bundle, format!("{root} could not be bundled: {error}"))
+        })?;
+        self.trace_inputs(text, meta)
     }
 
     fn run(&self, folder: &Path) -> Result<(), Problem> {
@@ -116,7 +133,12 @@ impl<'a> Esbuild<'a> {
         shell.change_dir(folder);
         let binary = self.binary;
         let outside = self.tree.outside().into_iter().map(|name| format!("--external:{name}"));
-        let command = cmd!(shell, "{binary} {STUB} {FLAGS...} {outside...}").env_clear();
+        let files = match self.bundle_for {
+            BundleFor::Node => NODE_FLAGS,
+            BundleFor::Browser => BROWSER_FLAGS,
+        };
+        let command = cmd!(shell, "{binary} {STUB} {FLAGS...} {files...} {outside...}");
+        let command = command.args(mend::placeholder_flags()).env_clear();
         // A run lasts milliseconds, so collecting its garbage early only costs time.
         let output = command.env("GOGC", "800").quiet().ignore_status().output().map_err(unable)?;
         if output.status.success() {
@@ -140,7 +162,7 @@ impl<'a> Esbuild<'a> {
             format!("{root} could not be bundled\n{}", lines.join("\n")),
         )
         .hint(
-            "check `modules` and entry.js; many packages have a subpath that is made for browsers",
+            "check `modules`, `bundle-for` and entry.js; many packages have a subpath that is made for browsers",
         ))
     }
 

@@ -2,6 +2,7 @@
 
 mod build_step;
 mod esbuild;
+mod mend;
 mod notices;
 mod own_scripts;
 
@@ -13,6 +14,7 @@ pub use own_scripts::OwnScripts;
 
 use super::resolve::DependencyTree;
 use super::scratch::ScratchFolder;
+use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedPackage;
 use crate::model::package_id::PackageId;
@@ -27,6 +29,7 @@ use own_scripts::{BUILD, ENTRY};
 /// A library's bundle, with what the lock records of how it was made.
 pub struct BundledLibrary {
     pub contents: BundleContents,
+    pub bundle_for: BundleFor,
     pub packages: BTreeMap<PackageId, LockedPackage>,
     /// The libraries that it shares instead of bundling.
     pub peers: BTreeSet<String>,
@@ -48,6 +51,8 @@ pub struct BundleContents {
     pub packages: BTreeMap<PackageId, Arc<UnpackedPackage>>,
     /// The files that reach the bundle, by package.
     pub inputs: BTreeMap<PackageId, BTreeSet<String>>,
+    /// Set if the tool chose the browser build just now.
+    pub why_not_node: Option<String>,
 }
 
 /// Bundles the library's `modules`, and the `shared_modules` that other libraries import from it.
@@ -57,12 +62,13 @@ pub struct BundleContents {
 pub fn bundle(
     library: &PinnedLibrary,
     tree: &DependencyTree,
+    bundle_for: BundleFor,
     scripts: &OwnScripts,
     shared_modules: BTreeSet<String>,
     esbuild_binary: &Path,
 ) -> Result<(BundledLibrary, ScratchFolder), Problem> {
     policy::refuse_shadowed_modules(library)?;
-    let mut esbuild = Esbuild::new(esbuild_binary, tree)?;
+    let mut esbuild = Esbuild::new(esbuild_binary, tree, bundle_for)?;
     let EsbuildOutput { text, inputs, own_inputs, mut imports } =
         run_esbuild(&mut esbuild, library, scripts, &shared_modules)?;
     if !inputs.contains_key(&tree.root) {
@@ -78,7 +84,8 @@ pub fn bundle(
     let notices = notices::of(&tree.root, &packages, &inputs);
     let bundled = BundledLibrary {
         packages: locked_packages(tree, &inputs),
-        contents: BundleContents { bundle: text, notices, packages, inputs },
+        contents: BundleContents { bundle: text, notices, packages, inputs, why_not_node: None },
+        bundle_for,
         peers: tree.peers.clone(),
         peer_imports: imports,
         shared_modules,

@@ -24,6 +24,7 @@ pub fn compile(
     let locked = LockedLibrary {
         version: library.version.clone(),
         modules: library.modules.clone(),
+        bundle_for: bundled.bundle_for,
         dynamic_code: library.dynamic_code,
         overrides: library.overrides.clone(),
         peers: bundled.peers,

@@ -57,6 +57,7 @@ fn has_same_inputs(
         .map(|scripts| scripts.hashes(|name| locked.files.contains_key(name)));
     locked.version == library.version
         && locked.modules == library.modules
+        && library.bundle_for.is_none_or(|wanted| wanted == locked.bundle_for)
         && locked.dynamic_code == library.dynamic_code
         && locked.overrides == library.overrides
         && locked.has_intact_hashes()

@@ -1,8 +1,12 @@
 //! Step 4: from a compiled library to its [`Snapshot`]: what it exports, and what it reaches for.
 
+mod missing;
+
 use std::collections::BTreeMap;
 
-use sandbox_runtime::{BUILTIN_MODULES, Sandbox};
+use sandbox_runtime::Sandbox;
+
+pub use missing::{missing_exports, missing_globals, missing_modules};
 
 use super::bundle::BundleContents;
 use super::{authority, engine};
@@ -55,11 +59,17 @@ fn modules(
     sandbox: &Sandbox,
     library: &PinnedLibrary,
 ) -> Result<BTreeMap<String, ModuleExports>, String> {
-    let specifiers = serde_json::Value::from(library.modules.clone());
-    let script = format!("{EXPORTS_SCRIPT}\nmodule.exports = module.exports({specifiers});");
     let listed =
-        sandbox.evaluate("exports.js", &script).map_err(|error| engine::explain(&error))?;
+        list_exports(sandbox, &library.modules).map_err(|error| engine::explain(&error))?;
     serde_json::from_value(listed).map_err(|error| error.to_string())
+}
+
+/// Loads each of `specifiers`, and lists its exports.
+pub fn list_exports(
+    sandbox: &Sandbox,
+    specifiers: &[String],
+) -> Result<serde_json::Value, sandbox_runtime::Error> {
+    engine::call(sandbox, "exports.js", EXPORTS_SCRIPT, &specifiers.into())
 }
 
 fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Problem {
@@ -68,8 +78,8 @@ fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Pro
         "allow that with `dynamic-code = true` in registry.toml (`--dynamic-code` for `add`)"
             .to_owned()
     } else {
-        let cure = "try a subpath that is made for browsers (`modules`), an older dependency \
-            (`overrides`), or an entry.js that supplies what it lacks";
+        let cure = "try its other build (`bundle-for`), a subpath that is made for browsers \
+            (`modules`), an older dependency (`overrides`), or an entry.js that supplies what it lacks";
         match missing.is_empty() {
             true => cure.to_owned(),
             false => format!("the sandbox has no {}; {cure}", list(missing)),
@@ -81,14 +91,4 @@ fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Pro
         format!("{name} {version} cannot load in the sandbox: {why}"),
     )
     .hint(hint)
-}
-
-/// The modules that a bundle refers to and the sandbox lacks.
-pub fn missing_modules(authority: &Authority) -> Vec<&str> {
-    authority
-        .modules
-        .iter()
-        .map(String::as_str)
-        .filter(|name| !BUILTIN_MODULES.contains(name) && *name != authority::COMPUTED_MODULE)
-        .collect()
 }

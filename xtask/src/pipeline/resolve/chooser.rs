@@ -73,13 +73,20 @@ impl<'a> DependencyChooser<'a> {
             return Ok(None);
         }
         let id = match self.choose(line, locked.flatten().map(|locked| &locked.package), tree) {
-            Err(problem) if line.optional && problem.code == ProblemCode::NotFound => {
+            Err(problem) if problem.code == ProblemCode::NotFound && self.can_do_without(line) => {
                 return Ok(None);
             }
             other => other?,
         };
         let fetched = self.fetcher.fetch(&id)?;
         Ok((!line.optional || !is_platform_specific(&fetched)).then_some((id, fetched)))
+    }
+
+    /// What the app has does exist: a registry that denies it is the wrong one, or wants a token.
+    fn can_do_without(&self, line: &DependencyLine) -> bool {
+        let wanted = DependencySpec::parse(&line.alias, &line.spec);
+        let app_has = || guardrail::bound(self.app, wanted.name, &wanted.range()).is_some();
+        line.optional && !(wanted.is_from_registry() && app_has())
     }
 
     /// `locked` is the package that the lock has for this very line.

@@ -1,5 +1,6 @@
 //! A scratch folder in which a tree is laid out as npm would install it.
 
+mod import_only;
 mod placement;
 mod temporary;
 
@@ -54,6 +55,10 @@ impl ScratchFolder {
             for (path, file) in files.iter().filter(|(path, _)| wanted(path)) {
                 self.write(&format!("{prefix}{folder}/{path}"), &file.bytes)?;
             }
+        }
+        let root = &tree.packages[&tree.root].fetched.package.package_json;
+        if let Some(opened) = import_only::opened_to_require(&root.json) {
+            self.write(&format!("{prefix}node_modules/{}/package.json", tree.root.name), opened)?;
         }
         Ok(placement)
     }

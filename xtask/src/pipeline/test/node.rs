@@ -111,6 +111,7 @@ fn node(folder: &Path, file: &str, log: &Path) -> io::Result<Option<ExitStatus>>
     let mut child = Command::new("node")
         .args(["--test-reporter=tap", file])
         .current_dir(folder)
+        .env("NODE_ENV", "production")
         .stdin(Stdio::null())
         .stdout(File::create(log)?)
         .stderr(File::create(log.with_extension("err"))?)

@@ -35,6 +35,7 @@ impl Baseline {
             locked.is_some_and(|locked| {
                 library.version = locked.version.clone();
                 library.modules = locked.modules.clone();
+                library.bundle_for = Some(locked.bundle_for);
                 library.overrides = locked.overrides.clone();
                 true
             })

@@ -132,6 +132,7 @@ impl<'a> Flow<'_, 'a> {
             }
             AstKind::NewExpression(_) if value == Tracked::Evaluator => self.evaluate(value, None),
             AstKind::TaggedTemplateExpression(_) | AstKind::Class(_) => self.evaluate(value, None),
+            _ if value == Tracked::Global && shapes::is_umd_fallback(self.semantic, parent) => None,
             kind => member_access(kind)
                 .filter(|(object, _)| is(object.span()))
                 .and_then(|(_, key)| self.member(value, key)),

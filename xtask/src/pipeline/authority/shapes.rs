@@ -95,6 +95,41 @@ pub fn is_function_like<'a>(semantic: &Semantic<'a>, object: &'a Expression<'a>)
     }
 }
 
+/// Whether `node` is in the part of a UMD header that runs only where CommonJS is absent, and so
+/// never in a bundle: the `else` of `typeof exports === "object" && typeof module === "object"`.
+pub fn is_umd_fallback(semantic: &Semantic, node: NodeId) -> bool {
+    const HEADER_DEPTH: usize = 12;
+    let span = semantic.nodes().kind(node).span();
+    semantic.nodes().ancestor_kinds(node).take(HEADER_DEPTH).any(|ancestor| {
+        let (test, otherwise) = match ancestor {
+            AstKind::IfStatement(it) => (&it.test, it.alternate.as_ref().map(GetSpan::span)),
+            AstKind::ConditionalExpression(it) => (&it.test, Some(it.alternate.span())),
+            _ => return false,
+        };
+        otherwise.is_some_and(|otherwise| otherwise.contains_inclusive(span))
+            && matches!(test, Expression::LogicalExpression(both)
+                if both.operator.is_and() && finds_common_js(&both.left) && finds_common_js(&both.right))
+    })
+}
+
+/// Whether `test` says that `module` or `exports` is there. esbuild may have numbered the name.
+fn finds_common_js(test: &Expression) -> bool {
+    let Expression::BinaryExpression(test) = test else { return false };
+    let ((Expression::UnaryExpression(of), kind) | (kind, Expression::UnaryExpression(of))) =
+        (&test.left, &test.right)
+    else {
+        return false;
+    };
+    let name =
+        of.argument.get_identifier_reference().map(|it| it.name.trim_end_matches(char::is_numeric));
+    of.operator.is_typeof()
+        && matches!(name, Some("module" | "exports"))
+        && matches!(
+            (test.operator.as_str(), literal(kind)),
+            ("==" | "===", Some("object")) | ("!=" | "!==", Some("undefined"))
+        )
+}
+
 /// Whether the `this` at `node` is the global object: that of a sloppy function called on the spot.
 pub fn is_global_this(semantic: &Semantic, node: NodeId) -> bool {
     let nodes = semantic.nodes();

@@ -59,6 +59,21 @@ fn aliases_of_the_global_object_are_followed() {
 }
 
 #[test]
+fn what_a_umd_header_does_without_commonjs_does_not_count() {
+    let umd = |test| {
+        format!(
+            "(function umd(root, f) {{ if ({test}) root.a; else root.b = f(root.c) }})(globalThis)"
+        )
+    };
+    assert_globals(&[
+        (&umd("typeof exports === 'object' && typeof module === 'object'"), "a"),
+        (&umd("'object' == typeof exports && 'undefined' != typeof module"), "a"),
+        (&umd("typeof exports === 'object' && typeof module === 'undefined'"), "a b c"),
+        (&umd("typeof exports === 'object' && typeof f === 'object'"), "a b c"),
+    ]);
+}
+
+#[test]
 fn only_the_outer_require_gives_modules() {
     let through_helper = "
         var load = ((fallback) => typeof require != 'undefined' ? require : fallback)(

@@ -13,7 +13,10 @@ fn init_needs_an_app_and_overwrites_nothing() {
     project.run("init --app app").ok();
     project.refuses("check", 0);
     project.refuses("init --app app", 1).says(&["already exists"]);
-    project.run("init --ci").ok().prints(&["Created .github/workflows/vendored.yml"]);
+    project
+        .run(&format!("init --ci --source https://git.example/tool --rev {}", "0".repeat(40)))
+        .ok()
+        .prints(&["Created .github/workflows/vendored.yml"]);
     assert_eq!(project.registry.requests().len(), 0);
 }
 

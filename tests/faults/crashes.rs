@@ -137,12 +137,32 @@ fn the_next_command_finishes_a_commit_and_keeps_later_edits() {
 }
 
 #[test]
-fn a_journal_cannot_reach_outside_vendored() {
+fn a_staging_folder_that_came_with_the_checkout_is_never_finished() {
     let project = two_libraries();
-    project.write("vendored/.staging/0", "planted");
-    let journal = r#"[{"path": "vendored/../app/planted", "delete": false, "replaces": null}]"#;
-    project.write(JOURNAL, journal);
-    project.refuses("guardrail", 2).says(&["not written by this tool"]);
+    stop_inside_commit(&project);
+    project.run_after("cp -a vendored/.staging ../copy", "--version").ok();
+    project.delete(STAGING);
+    project.run("regen").ok();
+    // A real commit, copied with its seal and its times; and a link to one that is sealed.
+    let other = two_libraries();
+    stop_inside_commit(&other);
+    let link = format!("ln -s '{}'", other.root.join(STAGING).display());
+    for plant in ["cp -a ../copy", &link] {
+        project.run_after(&format!("{plant} {STAGING}"), "--version").ok();
+        let state = || ["registry.toml", LOCK, JOURNAL].map(|path| project.read(path));
+        let before = state();
+        for command in ["check", "guardrail", "status", "sbom", "audit", "test", "diff left"] {
+            project.run(command).ok();
+            assert_eq!(state(), before, "`{command}`");
+        }
+        for command in ["regen", "regen --locked", "upgrade right", "remove right", "init"] {
+            project.run(command).exits(2).says(&["not written by this tool", "delete vendored/"]);
+            assert_eq!(state(), before, "`{command}`");
+        }
+        project.delete(STAGING);
+    }
+    project.write("vendored/.staging/0", "no journal");
+    project.refuses("check", 0);
 }
 
 /// A limit on file size makes writes fail part-way, as a full disk does.
@@ -151,16 +171,7 @@ fn a_write_that_fails_changes_nothing() {
     let project = two_libraries();
     project.edit("registry.toml", "format = 1", &format!("format = 1\n# {}", "x".repeat(100_000)));
     let before = project.files();
-    let upgrade = project.command("upgrade left");
-    let mut limited = Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$@\"", "sh"]);
-    limited
-        .arg(upgrade.get_program())
-        .args(upgrade.get_args())
-        .current_dir(&project.root)
-        .env_clear();
-    limited.envs(upgrade.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    Outcome::of(&mut limited).exits(2).says(&[
+    project.run_after("trap '' XFSZ; ulimit -f 64", "upgrade left").exits(2).says(&[
         "could not write",
         "registry.toml",
         "free some space",

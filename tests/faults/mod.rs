@@ -2,4 +2,6 @@
 
 mod crashes;
 mod files;
+mod limits;
 mod merges;
+mod places;

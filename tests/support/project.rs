@@ -139,6 +139,15 @@ impl Project {
         command
     }
 
+    /// Runs a command after the shell commands `set_up`, which may set limits and redirect.
+    pub fn run_after(&self, set_up: &str, arguments: &str) -> Outcome {
+        let inner = self.command(arguments);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{set_up}; exec \"$@\""), "sh"]);
+        shell.arg(inner.get_program()).args(inner.get_args()).current_dir(&self.root).env_clear();
+        Outcome::of(shell.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?)))))
+    }
+
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(&mut self.command(arguments))
     }

@@ -21,9 +21,9 @@ pub enum RegistryError {
     Digest { expected: String, found: String },
     #[error(
         "registry.bin was compiled for the engine {found:?}, but this runtime has {ENGINE:?}; install \
-         cargo-vendored {} and run `cargo vendored regen --update-engine`, or else change the \
-         vendored-sandbox-runtime dependency to the version of the cargo-vendored that built it",
-        env!("CARGO_PKG_VERSION")
+         the tool from this runtime's git repository and commit (`cargo install --git URL --rev \
+         COMMIT cargo-vendored`) and run `cargo vendored regen --update-engine`, or else move the \
+         runtime to the commit of the tool that built it"
     )]
     Engine { found: String },
 }

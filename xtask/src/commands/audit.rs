@@ -36,7 +36,7 @@ fn audit() -> Result<GateResult, Problems> {
     let lock = open::current_lock(&project)?;
     let today = Timestamp::now().to_zoned_datetime(TimeZone::UTC).date();
     let app = project.app()?;
-    open::start_threads();
+    open::start_threads()?;
     let audit = Audit::run(&project.manifest, &lock, &app, &project.client(&app, false)?, today)?;
     let all_clear = format!("No known advisories (packages checked: {})", audit.packages);
     Ok(GateResult {

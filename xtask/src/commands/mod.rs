@@ -81,7 +81,10 @@ enum VendoredCommand {
 
 /// Runs the command that this process's arguments name, and prints its report.
 pub fn run() -> ExitCode {
-    let Cargo::Vendored { command } = Cargo::parse();
+    let command = match Cargo::try_parse() {
+        Ok(Cargo::Vendored { command }) => command,
+        Err(usage) => return terminal::print_usage(&usage),
+    };
     let outcome = match command {
         VendoredCommand::Init(args) => init::run(args),
         VendoredCommand::Add(args) => add::run(args),

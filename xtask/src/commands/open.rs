@@ -1,7 +1,8 @@
 //! The ways in which a command opens the project.
 
+use crate::model::code::ProblemCode;
 use crate::model::lock::{Lock, StoredLock};
-use crate::model::problem::{Problem, Problems};
+use crate::model::problem::{Problem, Problems, RAISE_LIMITS};
 use crate::output::{progress, terminal};
 use crate::pipeline::Pipeline;
 use crate::project::{Access, Project};
@@ -37,7 +38,7 @@ pub fn pipeline_with_lock(
     stored: StoredLock,
     network: &OfflineFlag,
 ) -> Result<Pipeline, Problem> {
-    start_threads();
+    start_threads()?;
     Pipeline::new(project, stored, network.offline, progress::start)
 }
 
@@ -57,7 +58,10 @@ pub fn current_lock(project: &Project) -> Result<Lock, Problems> {
 }
 
 /// Call once, before any parallel work. A command that does none is spared starting the threads.
-pub fn start_threads() {
+pub fn start_threads() -> Result<(), Problem> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(THREADS).stack_size(STACK_BYTES);
-    pool.build_global().expect("the system starts threads");
+    pool.build_global().map_err(|error| {
+        Problem::unable(ProblemCode::Io, format!("could not start a thread: {error}"))
+            .hint(RAISE_LIMITS)
+    })
 }

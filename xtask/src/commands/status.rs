@@ -22,7 +22,7 @@ pub fn run(Args {}: Args) -> Result<CommandReport, Problems> {
     let lock = project.lock()?.map(|stored| stored.lock);
     let Guardrail { libraries, problems, .. } =
         Guardrail::check(&project.manifest, &app, lock.as_ref());
-    open::start_threads();
+    open::start_threads()?;
     let packuments: Vec<_> = libraries
         .par_iter()
         .map(|pin| client.packument(&pin.name).map_err(Problem::from))

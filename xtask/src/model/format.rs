@@ -20,7 +20,7 @@ pub fn check_format(file: &str, text: &str, newest: u32) -> Result<(), Problem> 
     let hint = match format {
         0 => format!("write `format = {newest}`"),
         _ if format <= newest => return Ok(()),
-        _ => "update the tool: `cargo install cargo-vendored`".into(),
+        _ => "update the tool, from the git repository that you installed it from".into(),
     };
     let message = format!("{file} has format {format}, and this cargo-vendored reads {newest}");
     Err(Problem::unable(ProblemCode::Format, message).hint(hint))

@@ -9,6 +9,10 @@ use serde::Serialize;
 use super::code::ProblemCode;
 use super::pinned_library::PinnedLibrary;
 
+/// The cure for a system that refuses a file handle, a thread or a process.
+pub const RAISE_LIMITS: &str =
+    "raise the limit on open files, processes or memory (see `ulimit -a`), and try again";
+
 /// One thing that is wrong, with its cure.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Problem {
@@ -53,6 +57,7 @@ impl Problem {
             }
             io::ErrorKind::PermissionDenied => Some("check the permissions of that path".into()),
             io::ErrorKind::InvalidData => Some("save the file as UTF-8".into()),
+            _ if is_out_of_handles(&error) => Some(RAISE_LIMITS.into()),
             _ => None,
         })
     }
@@ -113,4 +118,9 @@ impl<E: Into<Problem>> From<E> for Problems {
     fn from(error: E) -> Self {
         Self(vec![error.into()])
     }
+}
+
+/// Whether the error is ENFILE or EMFILE, which have no kind of their own.
+pub fn is_out_of_handles(error: &io::Error) -> bool {
+    cfg!(unix) && matches!(error.raw_os_error(), Some(23 | 24))
 }

@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, sync::Once};
 
+use tempfile::TempDir;
+
 use super::error::{NpmError, Result};
 use crate::model::integrity::{Integrity, sha256};
+use crate::model::problem::is_out_of_handles;
 
 const PARTIAL_PREFIX: &str = ".partial-";
 /// Far longer than any write takes, so a partial file of this age is from a killed command.
@@ -19,6 +22,8 @@ pub(super) struct Cache {
     /// Executables and metadata, which have no hash in the lock. They stay in the user's own
     /// cache, where a pull request cannot reach.
     pub(super) local: CacheFolder,
+    /// Stands in for the user's cache where there is none, until the command ends.
+    _temporary: Option<TempDir>,
 }
 
 pub(super) enum CachedTarball {
@@ -28,25 +33,39 @@ pub(super) enum CachedTarball {
 }
 
 impl Cache {
-    pub(super) fn new(cache_dir: &Path, user_cache_dir: &Path) -> Self {
+    pub(super) fn new(cache_dir: Option<PathBuf>, user_cache_dir: Option<PathBuf>) -> Result<Self> {
+        let absolute = |path: PathBuf| {
+            std::path::absolute(&path).map_err(|cause| NpmError::Cache { path, cause })
+        };
+        let (user_cache_dir, temporary) = match user_cache_dir {
+            Some(path) => (absolute(path)?, None),
+            None => {
+                let folder = TempDir::with_prefix("vendored-cache-")
+                    .map_err(|cause| NpmError::Cache { path: std::env::temp_dir(), cause })?;
+                (folder.path().to_owned(), Some(folder))
+            }
+        };
+        let cache_dir = cache_dir.map_or(Ok(user_cache_dir.clone()), absolute)?;
         // Many repositories ignore `*.tgz`, or convert line ends in every file.
         let for_git =
             &[(".gitignore", ".partial-*\n!*.tgz\n"), (".gitattributes", "*.tgz binary\n")];
-        Self {
+        Ok(Self {
             tarballs: CacheFolder::new(cache_dir.join("tarballs"), for_git),
             local: CacheFolder::new(user_cache_dir.join("local"), &[(".gitignore", "*\n")]),
-        }
+            _temporary: temporary,
+        })
     }
 
-    pub(super) fn tarball(&self, integrity: &Integrity) -> CachedTarball {
+    pub(super) fn tarball(&self, integrity: &Integrity) -> Result<CachedTarball> {
         let path = self.tarballs.path.join(tarball_name(integrity));
-        match fs::read(&path) {
+        Ok(match fs::read(&path) {
             Ok(bytes) if Integrity::of(&bytes) == *integrity => {
                 CachedTarball::FoundCredential(bytes)
             }
             Err(_) if !path.exists() => CachedTarball::Missing,
+            Err(cause) if is_out_of_handles(&cause) => return Err(NpmError::Cache { path, cause }),
             _ => CachedTarball::Damaged(path),
-        }
+        })
     }
 
     pub(super) fn store_tarball(&self, integrity: &Integrity, bytes: &[u8]) -> Result<()> {

@@ -11,7 +11,7 @@ use super::advisories::{self, Advisory};
 use super::cache::Cache;
 use super::connection::Connection;
 use super::environment::Environment;
-use super::error::{NpmError, Result};
+use super::error::Result;
 use super::executable;
 use super::metadata::Metadata;
 use super::packument::{Packument, Release};
@@ -41,12 +41,7 @@ impl Client {
     /// Reads nothing until it is needed.
     pub fn new(settings: ClientSettings) -> Result<Self> {
         let ClientSettings { environment, npmrc_folders, cache_dir, offline } = settings;
-        let absolute = |path: PathBuf| {
-            std::path::absolute(&path).map_err(|cause| NpmError::Cache { path, cause })
-        };
-        let user_cache_dir = absolute(environment.user_cache_dir())?;
-        let cache_dir = cache_dir.map_or(Ok(user_cache_dir.clone()), absolute)?;
-        let cache = Arc::new(Cache::new(&cache_dir, &user_cache_dir));
+        let cache = Arc::new(Cache::new(cache_dir, environment.user_cache_dir())?);
         let connection = Arc::new(Connection::new(environment, npmrc_folders, offline));
         let metadata = Arc::new(Metadata::new(connection.clone(), cache.clone()));
         let tarballs = Tarballs {

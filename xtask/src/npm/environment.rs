@@ -13,7 +13,7 @@ pub struct Environment {
     pub(super) variables: BTreeMap<OsString, OsString>,
     pub(super) home: Option<PathBuf>,
     /// Where this system keeps the user's caches.
-    pub(super) caches: PathBuf,
+    pub(super) caches: Option<PathBuf>,
 }
 
 impl Environment {
@@ -23,7 +23,7 @@ impl Environment {
         Self {
             variables: std::env::vars_os().collect(),
             home: folders.as_ref().map(|folders| folders.home_dir().to_owned()),
-            caches: folders.map_or(".cache".into(), |folders| folders.cache_dir()),
+            caches: folders.map(|folders| folders.cache_dir()),
         }
     }
 
@@ -36,16 +36,14 @@ impl Environment {
         self.variables.keys().filter_map(|name| Some((name.to_str()?, self.text(name.to_str()?)?)))
     }
 
-    pub(super) fn user_cache_dir(&self) -> PathBuf {
-        self.path("CARGO_VENDORED_CACHE").unwrap_or_else(|| {
+    /// `None` if the user has none. A relative path would lead into the checkout, where a pull
+    /// request can put a program, so only our own variable may give one.
+    pub(super) fn user_cache_dir(&self) -> Option<PathBuf> {
+        self.value("CARGO_VENDORED_CACHE").map(PathBuf::from).or_else(|| {
             // Honoured on every system, and not only where it is the convention.
-            let caches = self.path("XDG_CACHE_HOME");
-            caches.as_ref().unwrap_or(&self.caches).join("cargo-vendored")
+            let caches = [self.value("XDG_CACHE_HOME").map(PathBuf::from), self.caches.clone()];
+            Some(caches.into_iter().flatten().find(|it| it.is_absolute())?.join("cargo-vendored"))
         })
-    }
-
-    fn path(&self, name: &str) -> Option<PathBuf> {
-        std::path::absolute(self.value(name)?).ok()
     }
 
     fn value(&self, name: &str) -> Option<&OsString> {

@@ -10,7 +10,7 @@ use super::archive::ArchiveError;
 use super::config_error::{ConfigError, unset_hint};
 use super::request_error::{RequestError, RequestFault};
 use crate::model::code::ProblemCode;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, RAISE_LIMITS, is_out_of_handles};
 
 /// The result of a call to the client.
 pub type Result<T, E = NpmError> = std::result::Result<T, E>;
@@ -61,8 +61,8 @@ pub enum NpmError {
     /// npm's configuration is unreadable or wrong.
     #[error(transparent)]
     Config(#[from] ConfigError),
-    /// The cache cannot be written.
-    #[error("cannot write to the cache at {}: {cause}", path.display())]
+    /// The cache cannot be read or written.
+    #[error("cannot use the cache at {}: {cause}", path.display())]
     Cache { path: PathBuf, cause: io::Error },
 }
 
@@ -108,6 +108,7 @@ impl NpmError {
             Self::Cache { cause, .. } if cause.kind() == io::ErrorKind::StorageFull => {
                 "free some disk space and run the command again".into()
             }
+            Self::Cache { cause, .. } if is_out_of_handles(cause) => RAISE_LIMITS.into(),
             Self::Cache { .. } => {
                 "make that folder writable, or choose another with CARGO_VENDORED_CACHE".into()
             }

@@ -46,7 +46,7 @@ impl Tarballs {
         let release = locked.is_none().then(|| self.metadata.release(name, version)).transpose()?;
 
         if let Some(integrity) = locked.or_else(|| release.as_ref()?.integrity.as_ref()) {
-            match self.cache.tarball(integrity) {
+            match self.cache.tarball(integrity)? {
                 CachedTarball::FoundCredential(bytes) => {
                     return Ok(verified(integrity.clone(), bytes));
                 }

@@ -1,7 +1,6 @@
 //! One line of progress on a terminal; nothing anywhere else.
 
 use std::io::IsTerminal;
-use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -18,7 +17,7 @@ pub fn start() -> Box<dyn Progress> {
     }
     let style = ProgressStyle::with_template("{spinner} [{pos}/{len}] {wide_msg}");
     let bar = ProgressBar::new(0).with_style(style.expect("the template is valid"));
-    bar.enable_steady_tick(Duration::from_millis(100));
+    // It moves only as tasks start and end: a steady tick panics if its thread cannot start.
     Box::new(ProgressLine(bar.with_finish(ProgressFinish::AndClear)))
 }
 

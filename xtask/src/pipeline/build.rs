@@ -91,10 +91,16 @@ impl Build {
                 changes.push(FileChange::write(path, wanted.into_bytes()));
             }
         }
-        let strays = files.under(paths::DIST)?.into_iter().filter(|path| !dist.contains(path));
         let dropped = before.libraries.keys().filter(|name| !self.libraries.contains_key(*name));
+        // A link can lead to a folder with other people's files, so only ours go from there.
+        let is_ours = |path: &String| {
+            !(files.is_link(paths::DIST) || files.is_link(paths::VENDORED))
+                || dropped.clone().any(|it| [paths::bundle(it), paths::notices(it)].contains(path))
+        };
+        let mut strays = files.under(paths::DIST)?;
+        strays.retain(|path| !dist.contains(path) && is_ours(path));
         let snapshots = dropped.map(|name| paths::snapshot(name)).filter(|path| files.exists(path));
-        changes.extend(strays.chain(snapshots).map(FileChange::delete));
+        changes.extend(strays.into_iter().chain(snapshots).map(FileChange::delete));
         Ok(changes)
     }
 }

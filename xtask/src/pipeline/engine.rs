@@ -6,15 +6,17 @@ use serde_json::Value;
 use crate::model::code::ProblemCode;
 use crate::model::integrity::sha256;
 use crate::model::paths;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, RAISE_LIMITS};
 
 /// The bytecode of a library's bundle.
 pub fn compile(library: &str, bundle: &str) -> Result<Vec<u8>, Problem> {
     sandbox_runtime::compile(library, bundle).map_err(|error| {
-        Problem::refused(
-            ProblemCode::Compile,
-            format!("the engine cannot compile {library}: {error}"),
-        )
+        let message = format!("the engine cannot compile {library}: {error}");
+        // The error is only text. This is how it ends when the compiler's thread cannot start.
+        match message.ends_with(')') && message.contains("(os error ") {
+            true => Problem::unable(ProblemCode::Compile, message).hint(RAISE_LIMITS),
+            false => Problem::refused(ProblemCode::Compile, message),
+        }
     })
 }
 
@@ -35,6 +37,12 @@ pub fn call(
     argument: &Value,
 ) -> Result<Value, sandbox_runtime::Error> {
     sandbox.evaluate(file, &format!("{script}\nmodule.exports = module.exports({argument});"))
+}
+
+/// The problem, if it was this machine that failed, and not the script.
+pub fn unavailable(error: &sandbox_runtime::Error) -> Option<Problem> {
+    matches!(error, sandbox_runtime::Error::Spawn(_))
+        .then(|| Problem::unable(ProblemCode::Sandbox, error).hint(RAISE_LIMITS))
 }
 
 /// An error, with the innermost frames of an exception's stack.

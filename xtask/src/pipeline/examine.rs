@@ -63,7 +63,12 @@ pub fn examine(
         };
         Examined::new(library, inspection, outcome, starter_suite)
     });
-    Ok(examined.collect())
+    let examined: Vec<Examined> = examined.collect();
+    // What could not be examined has an empty snapshot, which must not be compared with the real one.
+    match examined.iter().flat_map(|each| &each.problems).find(|problem| !problem.refused) {
+        Some(unable) => Err(unable.clone()),
+        None => Ok(examined),
+    }
 }
 
 impl Examined {

@@ -27,14 +27,15 @@ impl NewProject {
     /// Waits for other commands in `root`, and finishes or discards any commit that was cut short.
     pub fn at(root: PathBuf, notify: Notify) -> Result<Self, Problem> {
         let access = lock_project(&root, Access::Write, notify)?;
-        drop(CommitLock::hold(&root, notify)?);
+        drop(CommitLock::hold(&root, Access::Write, notify)?);
         Ok(Self { root, notify, _access: access })
     }
 
     /// Writes `registry.toml` and an empty lock, for the app in the folder `app`.
     pub fn create(&self, app: &Path) -> Result<(), Problem> {
         let root = &self.root;
-        if let Some(file) = [MANIFEST, LOCK].iter().find(|file| root.join(file).exists()) {
+        let is_there = |file: &&str| root.join(file).symlink_metadata().is_ok();
+        if let Some(file) = [MANIFEST, LOCK].into_iter().find(is_there) {
             return Err(Problem::refused(ProblemCode::Exists, format!("{file} already exists")).hint(
             "this is a project already; try `cargo vendored add NAME` or `cargo vendored init --ci`",
         ));

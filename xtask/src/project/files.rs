@@ -34,6 +34,10 @@ impl ProjectFiles {
         self.root.join(path).exists()
     }
 
+    pub fn is_link(&self, path: &str) -> bool {
+        self.root.join(path).is_symlink()
+    }
+
     /// The bytes of a file.
     pub fn read_bytes(&self, path: &str) -> Result<Option<Vec<u8>>, Problem> {
         let path = self.root.join(path);

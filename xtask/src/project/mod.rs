@@ -3,6 +3,8 @@
 mod access;
 mod create;
 mod files;
+mod replace;
+mod seal;
 mod transaction;
 mod workflow;
 
@@ -14,7 +16,7 @@ pub use access::Access;
 pub use create::NewProject;
 pub use files::ProjectFiles;
 pub use transaction::FileChange;
-pub use workflow::Workflow;
+pub use workflow::{ToolSource, Workflow};
 
 use crate::app::App;
 use crate::model::code::ProblemCode;
@@ -43,12 +45,12 @@ impl Project {
     /// that was cut short.
     pub fn open(access: Access, notify: Notify) -> Result<Self, Problem> {
         let files = ProjectFiles { root: find_root()? };
-        let access = lock_project(&files.root, access, notify)?;
-        let _commit_lock = CommitLock::hold(&files.root, notify)?;
+        let turn = lock_project(&files.root, access, notify)?;
+        let _commit_lock = CommitLock::hold(&files.root, access, notify)?;
         let manifest_as_saved = files.read_as_saved(MANIFEST)?.ok_or_else(no_project)?;
         let manifest = ProjectManifest::parse(text::clean(&manifest_as_saved))?;
         let lock_text = files.read(LOCK)?;
-        Ok(Self { files, manifest, manifest_as_saved, lock_text, notify, _access: access })
+        Ok(Self { files, manifest, manifest_as_saved, lock_text, notify, _access: turn })
     }
 
     /// The lock, or `None` if there is none.

@@ -2,20 +2,23 @@
 //!
 //! New contents are staged first. The journal then appears by one rename: before it, the next
 //! command discards the staging folder; after it, the next command finishes the moves. Each move is
-//! a rename too, so a running app never reads half a file.
+//! a rename too, so a running app never reads half a file. Only a sealed staging folder is
+//! ever finished: any other came with the checkout.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Component, Path};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::access::Notify;
+use super::access::{Access, Notify};
 use super::files::optional;
+use super::replace::replace;
+use super::seal::{is_sealed, seal};
 use crate::model::code::ProblemCode;
 use crate::model::integrity::sha256;
-use crate::model::paths::{self, MANIFEST};
+use crate::model::paths::{self, LOCK, MANIFEST};
 use crate::model::problem::Problem;
 
 const STAGING: &str = "vendored/.staging";
@@ -53,9 +56,9 @@ pub fn commit(root: &Path, changes: &[FileChange], notify: Notify) -> Result<(),
     }
     let vendored = root.join(paths::VENDORED);
     fs::create_dir_all(&vendored).map_err(|error| Problem::io("create", &vendored, error))?;
-    let _commit_lock = CommitLock::hold(root, notify)?;
+    let _commit_lock = CommitLock::hold(root, Access::Write, notify)?;
     let staged = stage(root, changes);
-    let finished = finish_or_discard(root, notify);
+    let finished = recover(root, Access::Write, notify);
     staged.and(finished)
 }
 
@@ -66,13 +69,13 @@ pub struct CommitLock {
 
 impl CommitLock {
     /// Waits for a commit under way, or finishes or discards one that was cut short.
-    pub fn hold(root: &Path, notify: Notify) -> Result<Self, Problem> {
+    pub fn hold(root: &Path, access: Access, notify: Notify) -> Result<Self, Problem> {
         let path = root.join(paths::VENDORED);
         let failed = |error| Problem::io("lock", &path, error);
         let folder = optional(File::open(&path)).map_err(failed)?;
         if let Some(folder) = &folder {
             folder.lock().map_err(failed)?;
-            finish_or_discard(root, notify)?;
+            recover(root, access, notify)?;
         }
         Ok(Self { _folder: folder })
     }
@@ -89,7 +92,9 @@ struct JournalEntry {
 
 fn stage(root: &Path, changes: &[FileChange]) -> Result<(), Problem> {
     let staging = root.join(STAGING);
-    fs::create_dir(&staging).map_err(|error| Problem::io("create", &staging, error))?;
+    fs::create_dir(&staging)
+        .and_then(|()| seal(&staging))
+        .map_err(|error| Problem::io("create", &staging, error))?;
     let mut journal = Vec::new();
     for (index, change) in changes.iter().enumerate() {
         let target = root.join(&change.path);
@@ -100,7 +105,7 @@ fn stage(root: &Path, changes: &[FileChange]) -> Result<(), Problem> {
             let written = if change.is_dist() {
                 fs::write(staged, content)
             } else {
-                write_durably(&staged, content)
+                write_durably(&staged, content).and_then(|()| keep_permissions(&target, &staged))
             };
             written.map_err(failed)?;
         }
@@ -120,46 +125,57 @@ fn stage(root: &Path, changes: &[FileChange]) -> Result<(), Problem> {
     publish().map_err(|error| Problem::io("write", &staging, error))
 }
 
-/// Finishes the moves of a commit that has its journal, and deletes the staging folder.
-fn finish_or_discard(root: &Path, notify: Notify) -> Result<(), Problem> {
+/// Deals with a staging folder, if there is one.
+fn recover(root: &Path, access: Access, notify: Notify) -> Result<(), Problem> {
     let staging = root.join(STAGING);
-    if !staging.exists() {
+    if is_sealed(&staging) {
+        finish(root, &staging, notify)?;
+    } else if access != Access::Write || staging.symlink_metadata().is_err() {
         return Ok(());
-    }
-    for (index, entry) in read_journal(&staging)?.iter().enumerate() {
-        apply(root, entry, &staging.join(index.to_string()), notify)
-            .map_err(|error| Problem::io("write", &root.join(&entry.path), error))?;
+    } else if staging.join(JOURNAL).exists() {
+        return Err(foreign_journal());
     }
     fs::remove_dir_all(&staging).map_err(|error| Problem::io("remove", &staging, error))
 }
 
-fn read_journal(staging: &Path) -> Result<Vec<JournalEntry>, Problem> {
+/// Makes the moves of a commit that has its journal, and leaves only the seal.
+fn finish(root: &Path, staging: &Path, notify: Notify) -> Result<(), Problem> {
     let path = staging.join(JOURNAL);
     let bytes = optional(fs::read(&path)).map_err(|error| Problem::io("read", &path, error))?;
-    let Some(bytes) = bytes else { return Ok(Vec::new()) };
-    let journal = serde_json::from_slice::<Vec<JournalEntry>>(&bytes).ok();
-    journal.filter(|entries| entries.iter().all(|entry| is_ours(&entry.path))).ok_or_else(|| {
-        Problem::unable(
-            ProblemCode::Journal,
-            format!("{STAGING}/{JOURNAL} was not written by this tool"),
-        )
-        .hint(format!("delete {STAGING}, then run `cargo vendored regen`"))
-    })
+    let journal = bytes.map(|bytes| serde_json::from_slice::<Vec<JournalEntry>>(&bytes));
+    let journal = journal.transpose().map_err(|_| foreign_journal())?.unwrap_or_default();
+    for (index, entry) in journal.iter().enumerate() {
+        apply(root, entry, &staging.join(index.to_string()), notify)
+            .map_err(|error| Problem::io("write", &root.join(&entry.path), error))?;
+    }
+    // The seal must outlast every file, or a kill would leave files that look like a checkout's.
+    let remove_files = || {
+        optional(fs::remove_file(&path))?;
+        fs::read_dir(staging)?.try_for_each(|entry| match entry?.path() {
+            file if file.is_file() => fs::remove_file(file),
+            _ => Ok(()),
+        })
+    };
+    remove_files().map_err(|error| Problem::io("remove", staging, error))
 }
 
-fn is_ours(path: &str) -> bool {
-    let path = Path::new(path);
-    let plain = path.components().all(|part| matches!(part, Component::Normal(_)));
-    plain && (path == Path::new(MANIFEST) || path.starts_with(paths::VENDORED))
+fn foreign_journal() -> Problem {
+    let message = format!("{STAGING}/{JOURNAL} was not written by this tool in this checkout");
+    Problem::unable(ProblemCode::Journal, message).hint(format!(
+        "delete {STAGING}, from version control too, then run `cargo vendored regen`"
+    ))
 }
 
 /// Safe to repeat: a step that was already taken does nothing.
 fn apply(root: &Path, entry: &JournalEntry, staged: &Path, notify: Notify) -> io::Result<()> {
-    let target = root.join(&entry.path);
+    let target = destination(root, &entry.path)?;
     if !(if entry.delete { target.exists() } else { staged.exists() }) {
         return Ok(());
     }
-    if digest_if_editable(root, &entry.path)?.is_some_and(|now| Some(now) != entry.replaces) {
+    let now = digest_if_editable(root, &entry.path)?;
+    // A move between file systems can be cut short with the new content in both places.
+    let is_moved = || now == fs::read(staged).ok().map(sha256);
+    if now.is_some() && now != entry.replaces && !is_moved() {
         notify(&format!("kept {}, which was edited after a command was cut short", entry.path));
         return Ok(());
     }
@@ -169,8 +185,25 @@ fn apply(root: &Path, entry: &JournalEntry, staged: &Path, notify: Notify) -> io
         let _ = target.ancestors().skip(1).try_for_each(fs::remove_dir);
         return Ok(());
     }
-    target.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::rename(staged, target)
+    replace(staged, &target)
+}
+
+/// A link is followed only for the two files that were parsed through it. Any other could lead to
+/// whatever file a checkout chooses, and is replaced.
+fn destination(root: &Path, path: &str) -> io::Result<PathBuf> {
+    let target = root.join(path);
+    if ![MANIFEST, LOCK].contains(&path) {
+        return Ok(target);
+    }
+    Ok(optional(target.canonicalize())?.unwrap_or(target))
+}
+
+fn keep_permissions(target: &Path, staged: &Path) -> io::Result<()> {
+    if let Some(old) = optional(fs::metadata(target))? {
+        // Some file systems have no permissions.
+        let _ = fs::set_permissions(staged, old.permissions());
+    }
+    Ok(())
 }
 
 /// The digest of a file that a person might edit.

@@ -35,7 +35,7 @@ pub fn require_same_engine(lock: &Lock) -> Result<(), Problem> {
     }
     let message = format!("{LOCK} was built with the engine {locked}, and this tool has {ours}");
     Err(Problem::refused(ProblemCode::Engine, message).hint(
-        "install the cargo-vendored that your team uses; or, to move the project to this \
+        "install the commit of this tool that your team uses; or, to move the project to this \
              engine, run `cargo vendored regen --update-engine`, which also rebuilds each bundle \
              and keeps every version and tarball hash, and update the runtime to match",
     ))

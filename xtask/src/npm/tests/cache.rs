@@ -83,7 +83,7 @@ fn a_damaged_tarball_is_named_offline_and_mended_online() {
 fn an_unwritable_cache_is_named() {
     let world = TestWorld::new();
     world.write("project/cache", "a file");
-    assert_says(&world.fetch_left().unwrap_err(), &["cannot write to the cache", "project/cache"]);
+    assert_says(&world.fetch_left().unwrap_err(), &["cannot use the cache", "project/cache"]);
 }
 
 /// A limit on file size fails a write halfway, as a full disk does.

@@ -34,7 +34,7 @@ impl TestWorld {
             .parse()
             .unwrap();
         let home = folder.path().join("home");
-        let caches = home.join(".cache");
+        let caches = Some(home.join(".cache"));
         let environment = Environment { variables: BTreeMap::new(), home: Some(home), caches };
         let world = Self { registry, left, environment, folder };
         // At the lowest precedence, so that a test whose own setting is lost still stays on

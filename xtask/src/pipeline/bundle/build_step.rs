@@ -20,7 +20,12 @@ pub fn generate(
     let file = format!("{}/{BUILD}", paths::folder(&library.name));
     let failed =
         |why: String| Problem::refused(ProblemCode::BuildStep, format!("{file} failed: {why}"));
-    let required = authority::analyze(script).map_err(|error| failed(error.to_string()))?.modules;
+    let required = authority::analyze(script)
+        .map_err(|error| Problem {
+            refused: !matches!(error, authority::AuthorityError::Thread(_)),
+            ..failed(error.to_string())
+        })?
+        .modules;
     let modules: Vec<String> =
         required.into_iter().filter(|each| names::is_within(each, &library.name)).collect();
     let bytecode = engine::compile(&library.name, &esbuild.bundle(&plain(&modules))?.text)?;
@@ -35,8 +40,9 @@ pub fn generate(
         bytecode,
     };
     let sandbox = engine::sandbox_of(&[plain])?;
-    let exports =
-        sandbox.evaluate(&file, script).map_err(|error| failed(engine::explain(&error)))?;
+    let exports = sandbox.evaluate(&file, script).map_err(|error| {
+        engine::unavailable(&error).unwrap_or_else(|| failed(engine::explain(&error)))
+    })?;
     let files = serde_json::from_value::<BTreeMap<String, String>>(exports).ok();
     let is_file_name = |name: &String| Path::new(name).file_name() == Some(name.as_ref());
     files.filter(|files| files.keys().all(is_file_name)).ok_or_else(|| {

@@ -151,7 +151,7 @@ impl<'a> Esbuild<'a> {
             log.lines().filter(located).map(|line| line.chars().take(200).collect::<String>());
         let lines: Vec<String> = lines.collect();
         let root = &self.tree.root;
-        if lines.is_empty() {
+        if lines.is_empty() || log.contains("too many open files") {
             return Err(Problem::unable(
                 ProblemCode::Bundle,
                 format!("esbuild ended with {} on {root}\n{log}", output.status),

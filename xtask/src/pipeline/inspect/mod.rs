@@ -14,7 +14,7 @@ use crate::model::code::ProblemCode;
 use crate::model::lock::LockedLibrary;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
-use crate::model::snapshot::{Authority, BuiltSize, ModuleExports, Snapshot};
+use crate::model::snapshot::{Authority, BuiltSize, Snapshot};
 use crate::model::wording::list;
 
 const EXPORTS_SCRIPT: &str = include_str!("exports.js");
@@ -33,8 +33,8 @@ pub fn inspect(
     contents: &BundleContents,
     bytecode: &[u8],
 ) -> Inspection {
-    let (analysed, modules) =
-        rayon::join(|| authority::analyze(&contents.bundle), || modules(sandbox, library));
+    let (analysed, listed) =
+        rayon::join(|| authority::analyze(&contents.bundle), || list_exports(sandbox, &library.modules));
     let mut problems = Vec::new();
     let mut authority = analysed.unwrap_or_else(|error| {
         problems.push(Problem::unable(
@@ -44,8 +44,15 @@ pub fn inspect(
         Authority::default()
     });
     authority.modules.retain(|specifier| !locked.peer_imports.contains(specifier));
-    let modules = modules.unwrap_or_else(|why| {
-        problems.push(cannot_load(library, &authority, &why));
+    let unloadable = |why: String| cannot_load(library, &authority, &why);
+    let modules = match listed {
+        Ok(listed) => serde_json::from_value(listed).map_err(|error| unloadable(error.to_string())),
+        Err(error) => {
+            Err(engine::unavailable(&error).unwrap_or_else(|| unloadable(engine::explain(&error))))
+        }
+    };
+    let modules = modules.unwrap_or_else(|problem| {
+        problems.push(problem);
         BTreeMap::new()
     });
     let size = BuiltSize { bundle: contents.bundle.len() as u64, bytecode: bytecode.len() as u64 };
@@ -53,15 +60,6 @@ pub fn inspect(
     let snapshot =
         Snapshot { version: library.version.clone(), packages, size, authority, modules };
     Inspection { snapshot, problems }
-}
-
-fn modules(
-    sandbox: &Sandbox,
-    library: &PinnedLibrary,
-) -> Result<BTreeMap<String, ModuleExports>, String> {
-    let listed =
-        list_exports(sandbox, &library.modules).map_err(|error| engine::explain(&error))?;
-    serde_json::from_value(listed).map_err(|error| error.to_string())
 }
 
 /// Loads each of `specifiers`, and lists its exports.

@@ -17,9 +17,8 @@ pub fn in_sandbox(sandbox: &Sandbox, library: &str, source: Option<&str>) -> Sui
         Err(error) => {
             let message = format!("the suite {file} failed to run: {}", engine::explain(&error));
             let hint = matches!(error, Error::Timeout { .. }).then(|| ENDLESS.into());
-            return SuiteOutcome::unfinished(
-                Problem::refused(ProblemCode::Suite, message).maybe_hint(hint),
-            );
+            let failed = Problem::refused(ProblemCode::Suite, message).maybe_hint(hint);
+            return SuiteOutcome::unfinished(engine::unavailable(&error).unwrap_or(failed));
         }
     };
     let failures =

@@ -57,8 +57,9 @@ pub fn due_suites(
 }
 
 /// Whether a suite requires one of `libraries`. Most suites do not even name one, and go unparsed.
+/// One that cannot be analysed might.
 fn requires_any(suite: &str, libraries: &BTreeSet<String>) -> bool {
     let is_theirs = |module: &String| libraries.iter().any(|name| names::is_within(module, name));
     libraries.iter().any(|name| suite.contains(name))
-        && authority::analyze(suite).is_ok_and(|found| found.modules.iter().any(is_theirs))
+        && authority::analyze(suite).map_or(true, |found| found.modules.iter().any(is_theirs))
 }

@@ -11,8 +11,9 @@ permissions:
   contents: read
 
 env:
-  # The tool's version decides the engine, and so the bytecode. Move it together with the lock.
-  VENDORED_VERSION: "<version>"
+  VENDORED_SOURCE: <source>
+  # The tool's commit decides the engine, and so the bytecode. Move it together with the lock.
+  VENDORED_REV: "<commit>"
   VENDORED_RUST: "<rust>"
 
 defaults:

@@ -1,7 +1,11 @@
 //! The GitHub Actions workflow that `init --ci` writes.
 
+mod source;
+
 use std::fs;
 use std::path::{Path, PathBuf};
+
+pub use source::ToolSource;
 
 use super::files::ProjectFiles;
 use crate::model::code::ProblemCode;
@@ -24,12 +28,12 @@ pub struct Workflow {
 impl Workflow {
     /// The workflow of the project at `root`. It fails if another file is in its place, and writes
     /// nothing, so a command can ask before it changes anything.
-    pub fn plan(root: &Path) -> Result<Self, Problem> {
+    pub fn plan(root: &Path, source: &ToolSource) -> Result<Self, Problem> {
         let checkout = root.ancestors().find(|each| each.join(".git").exists()).unwrap_or(root);
         let folder = root.strip_prefix(checkout).unwrap_or(root).iter();
         let folder: Vec<_> =
             [".".into()].into_iter().chain(folder.map(|f| f.to_string_lossy())).collect();
-        let workflow = Self { path: checkout.join(PATH), text: render(&folder.join("/")) };
+        let workflow = Self { path: checkout.join(PATH), text: render(&folder.join("/"), source) };
         match (ProjectFiles { root: checkout.into() }).read(PATH)? {
             Some(found) if found != workflow.text => {
                 Err(Problem::refused(ProblemCode::Exists, format!("{PATH} already exists"))
@@ -48,11 +52,12 @@ impl Workflow {
     }
 }
 
-fn render(folder: &str) -> String {
+fn render(folder: &str, source: &ToolSource) -> String {
     let head = HEAD
-        .replace("<version>", env!("CARGO_PKG_VERSION"))
-        .replace("<rust>", env!("CARGO_PKG_RUST_VERSION"))
+        .replace("<commit>", &source.commit)
+        .replace("<rust>", concat!(env!("CARGO_PKG_RUST_VERSION"), ".0"))
         // A JSON string is a YAML string.
+        .replace("<source>", &serde_json::Value::from(source.url.as_str()).to_string())
         .replace("<folder>", &serde_json::Value::from(folder).to_string());
     text::clean(&(head + &GATES.map(|gate| JOB.replace("<gate>", gate)).join("\n")))
 }

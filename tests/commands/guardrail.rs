@@ -138,3 +138,87 @@ fn an_unbounded_dependency_must_be_three_days_old() {
     project.edit("registry.toml", "[policy]", "[policy]\nmin-age-days = 0");
     project.run("add lib2").ok();
 }
+
+#[test]
+fn an_override_cannot_take_a_dependency_ahead_of_the_app() {
+    let project = two_libraries();
+    project.publish_plain(&["pad@0.5.0", "pad@2.0.0"]);
+    project.run("guardrail").ok().prints(&["left > pad", "unbounded"]);
+    project.edit("registry.toml", "[libraries.left]", "[libraries.left]\noverrides.pad = '^2'");
+    project.run("regen").ok();
+    let with_pads = |own: &str, nested: &str| {
+        project.set_app(&["left@2.0.0", "right@2.0.0", &format!("pad@{own}")]);
+        let copy = format!(r#""node_modules/right/node_modules/pad":{{"version":"{nested}"}},"#);
+        let right = r#""node_modules/right":"#;
+        project.edit("app/package-lock.json", right, &(copy + right));
+    };
+    for (own, nested) in [("1.0.0", "1.0.0"), ("1.0.0", "3.0.0"), ("0.5.0", "0.5.0")] {
+        with_pads(own, nested);
+        for command in ["guardrail", "check", "regen", "upgrade left --deps"] {
+            let ahead = format!("pad 2.0.0, ahead of the app's {own}");
+            project.refuses(command, 1).says(&[&ahead, "`overrides`"]);
+        }
+    }
+    with_pads("1.0.0", "2.0.0");
+    project.run("check").ok();
+    with_pads("1.0.0", "0.1.0");
+    project.edit("registry.toml", "'^2'", "'0.5'");
+    project.run("regen").ok();
+}
+
+#[test]
+fn a_sandbox_only_library_must_be_three_days_old() {
+    let project = Project::new(&[]);
+    project.publish_plain(&["own@1.0.0", "own@1.1.0", "fresh@1.0.0"]);
+    for (name, version) in [("own", "1.1.0"), ("fresh", "1.0.0")] {
+        project.registry.set_published(name, version, Some(jiff::Timestamp::now()));
+    }
+    for spec in ["fresh", "own@1.1.0", "own@latest", "own@^1.1"] {
+        let add = format!("add {spec} --sandbox-only why");
+        project.refuses(&add, 1).says(&["3 days old", "was published at", "min-age-days"]);
+    }
+    project.run("add own --sandbox-only why").ok().prints(&["Added own 1.0.0"]);
+    project.refuses("upgrade --all", 0);
+    project.refuses("upgrade own@1.1.0", 1);
+    project.refuses("diff own@1.1.0", 0).says(&["warning: own 1.1.0 is not known"]);
+    project.refuses("status", 0).prints(&["1.0.0           1.1.0"]);
+    project.edit("registry.toml", "\"1.0.0\"", "\"1.1.0\"");
+    project.refuses("regen", 1).says(&["3 days old"]);
+    project.edit("registry.toml", "[policy]", "[policy]\nmin-age-days = 0");
+    project.run("regen").ok();
+    project.edit("registry.toml", "min-age-days = 0", "");
+    project.refuses("check --offline", 0);
+}
+
+#[test]
+fn a_registry_without_dates_is_named_as_the_cause() {
+    let project = two_libraries();
+    project.publish_plain(&["own@1.0.0", "pad@1.1.0"]);
+    for (name, version) in [("own", "1.0.0"), ("pad", "1.0.0"), ("pad", "1.1.0")] {
+        project.registry.set_published(name, version, None);
+    }
+    for command in
+        ["add own --sandbox-only why", "add own@1.0.0 --sandbox-only why", "upgrade left --deps"]
+    {
+        project.refuses(command, 1).says(&["gives no publication dates", "min-age-days = 0"]);
+    }
+}
+
+#[test]
+fn a_dependency_that_lags_the_app_is_shown_and_upgraded() {
+    let project = two_libraries();
+    project.publish_plain(&["pad@1.1.0", "pad@1.2.0"]);
+    project.refuses("upgrade left@1.0.0", 0);
+    project.set_app(&["left@1.0.0", "right@1.0.0", "pad@1.1.0"]);
+    insta::assert_snapshot!(project.refuses("status", 0).stdout, @r"
+    library     pinned  app    newest allowed  newest  status
+    left        1.0.0   1.0.0  1.0.0           3.0.0   equal
+    left > pad  1.0.0   1.1.0  1.1.0           1.2.0   behind
+    right       1.0.0   1.0.0  1.0.0           3.0.0   equal
+    ");
+    project.run("upgrade --all").ok();
+    assert_eq!(project.packages("left"), ["left@1.0.0", "pad@1.1.0"]);
+    // One that the app does not bound stays where it is.
+    project.set_app(&["left@1.0.0", "right@1.0.0"]);
+    project.refuses("upgrade --all", 0);
+}

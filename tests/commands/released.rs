@@ -38,14 +38,17 @@ fn tarball_hashes(project: &Project) -> BTreeMap<String, String> {
 fn update_engine_is_the_one_step() {
     let project = released_project();
     let (before, hashes) = (project.files(), tarball_hashes(&project));
-    project.refuses("guardrail", 0);
-    project.refuses("sbom", 0).prints(&["fixture/dep@1.0.0"]);
+    for command in ["guardrail", "audit", "sbom"] {
+        project.refuses(command, 2).says(&["which packages ship inside", "regen --update-engine"]);
+    }
     for command in ["check", "regen", "regen --locked", "upgrade --all", "add x --sandbox-only y"] {
         project.refuses(command, 1).says(&["regen --update-engine", "rebuilds each bundle"]);
     }
 
     project.run("regen --update-engine").ok();
     project.refuses("check", 0);
+    project.refuses("guardrail", 0);
+    project.refuses("sbom", 0).prints(&["fixture/dep@1.0.0"]);
     assert_eq!(tarball_hashes(&project), hashes);
     let after = project.files();
     let changed = before.keys().filter(|path| before[*path] != after[*path]);

@@ -35,7 +35,7 @@ fn mistakes_in_registry_toml_have_a_line_and_a_cure() {
         ("\"64KiB\"", "\"big\"", "is not a size"),
         ("[libraries.core]", "[libraries.\"../core\"]", "cannot be a library's name"),
         ("\"plugins only\"", "\" \"", "`sandbox-only` is empty"),
-        ("GHSA-2222-3333-4444", "CVE-2020-1", "is not a GHSA id"),
+        ("GHSA-2222-3333-4444", "GHSA-2222", "is not an advisory's id"),
         ("2030-01-31", "\"soon\"", "is not a date"),
     ] {
         let line = MANIFEST.lines().position(|line| line.contains(from)).unwrap() + 1;

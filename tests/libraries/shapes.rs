@@ -157,7 +157,7 @@ fn bundle_dependencies_come_from_the_tarball_and_bring_their_licences() {
     project.registry.publish("outer", "1.0.0", &files, manifest);
     project.set_suite("outer", "assert.strictEqual(require('outer').inner, 'patched');");
 
-    project.refuses("add outer", 1).says(&["the licence MIT AND GPL-3.0-only, which"]);
+    project.refuses("add outer", 1).says(&["(inside outer@1.0.0) has the licence GPL-3.0-only"]);
     project.run("add outer --license GPL-3.0-only").ok();
     assert!(project.read("vendored/dist/outer.NOTICES.txt").contains("The inner terms."));
     project.run("check --offline").ok();

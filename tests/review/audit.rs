@@ -16,7 +16,11 @@ fn asks_about_every_locked_package_and_checks_the_ranges_again() {
     let request = project.registry.requests().pop().unwrap();
     assert_eq!(request.path, "/-/npm/v1/security/advisories/bulk");
     let asked: Value = serde_json::from_slice(request.body.as_ref()).unwrap();
-    assert_eq!(asked, json!({"left": ["1.0.0"], "pad": ["1.0.0"], "spare": ["1.0.0"]}));
+    let expected = json!({
+        "left": ["1.0.0"], "pad": ["1.0.0"], "spare": ["1.0.0"],
+        "lodash": ["4.17.4"], "minimist": ["0.0.8"],
+    });
+    assert_eq!(asked, expected);
 }
 
 #[test]
@@ -148,4 +152,41 @@ fn github_gets_an_annotation_on_the_pin_and_a_summary() {
     let line = line.unwrap() + 1;
     outcome.prints(&[&format!("::error file=registry.toml,line={line},title=advisory::pad@1.0.0")]);
     assert!(project.read("summary.md").contains(&format!("| {GHSA} | high | yes |")));
+}
+
+#[test]
+fn no_cure_is_offered_that_upgrade_would_refuse() {
+    let now = Some(jiff::Timestamp::now());
+    let is_too_new = |project: &Project, upgrade: &str| {
+        assert_eq!(finding(project)["fix"]["status"], "too-new");
+        project.run("audit").says(&["not yet `min-age-days` old"]);
+        project.edit("registry.toml", "[policy]", "[policy]\nmin-age-days = 0");
+        assert_eq!(finding(project)["fix"]["command"], format!("cargo vendored {upgrade}"));
+        project.run(upgrade).ok();
+        project.run("audit").ok();
+    };
+    for (vulnerable, upgrade) in
+        [("pad", "upgrade left@1.0.0 --deps"), ("left", "upgrade left@1.0.1")]
+    {
+        let project = left_and_pad();
+        project.publish_plain(&["pad@1.0.1"]);
+        project.registry.set_published("pad", "1.0.1", now);
+        publish_left(&project, "1.0.1", "^1.0.1");
+        project.registry.advise(vulnerable, GHSA, "high", "<1.0.1", "Slow");
+        is_too_new(&project, upgrade);
+    }
+
+    let project = Project::new(&[]);
+    project.publish_plain(&["own@1.0.0", "own@1.0.1"]);
+    project.registry.set_published("own", "1.0.1", now);
+    project.run("add own@1.0.0 --sandbox-only why").ok();
+    project.registry.advise("own", GHSA, "high", "<1.0.1", "Slow");
+    is_too_new(&project, "upgrade own@1.0.1");
+
+    let project = left_and_pad();
+    project.set_app(&["left@2.0.0", "pad@1.0.0"]);
+    project.publish_plain(&["pad@2.0.0"]);
+    project.registry.advise("pad", GHSA, "high", "<2.0.0", "Slow");
+    project.edit("registry.toml", "[libraries.left]", "[libraries.left]\noverrides.pad = '^2'");
+    assert_eq!(finding(&project)["fix"]["status"], "blocked");
 }

@@ -1,9 +1,11 @@
 //! `diff`, the report of `upgrade`, `audit`, `sbom` and the workflow of `init --ci`.
 
 mod audit;
+mod audit_registries;
 mod changes;
 mod inert;
 mod sbom;
+mod shipped;
 mod source;
 mod waivers;
 mod workflow;

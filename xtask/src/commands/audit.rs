@@ -26,7 +26,7 @@ pub struct Args {
     format: GateFormat,
 }
 
-/// Exits 1 on an advisory without a waiver, and 2 if the registry could not be asked.
+/// Exits 1 on an advisory without a waiver, and 2 if a registry gave no answer.
 pub fn run(args: Args) -> CommandReport {
     audit().unwrap_or_else(GateResult::from).report("audit", args.format)
 }
@@ -40,7 +40,8 @@ fn audit() -> Result<GateResult, Problems> {
     let audit = Audit::run(&project.manifest, &lock, &app, &project.client(&app, false)?, today)?;
     let all_clear = format!("No known advisories (packages checked: {})", audit.packages);
     Ok(GateResult {
-        all_clear: audit.findings.is_empty().then_some(all_clear),
+        all_clear: (audit.findings.is_empty() && audit.problems.is_empty()).then_some(all_clear),
+        incomplete: !audit.complete,
         table: tables::audit(&audit),
         json: json!(audit),
         problems: audit.problems,

@@ -67,7 +67,7 @@ enum VendoredCommand {
     Guardrail(guardrail::Args),
     /// Run the regression suites
     Test(test::Args),
-    /// Show each library's pinned, app's, newest allowed and newest version
+    /// Show how far each library could move, and each dependency that lags the app's
     Status(status::Args),
     /// Show what moving a pin would change, with the diff of the bundled files
     Diff(diff::Args),

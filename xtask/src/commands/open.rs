@@ -1,7 +1,7 @@
 //! The ways in which a command opens the project.
 
 use crate::model::code::ProblemCode;
-use crate::model::lock::{Lock, StoredLock};
+use crate::model::lock::StoredLock;
 use crate::model::problem::{Problem, Problems, RAISE_LIMITS};
 use crate::output::{progress, terminal};
 use crate::pipeline::Pipeline;
@@ -51,10 +51,10 @@ pub fn pipeline_for_edit(access: Access, network: &OfflineFlag) -> Result<Pipeli
 }
 
 /// The lock, which must be of the pins in `registry.toml`.
-pub fn current_lock(project: &Project) -> Result<Lock, Problems> {
+pub fn current_lock(project: &Project) -> Result<StoredLock, Problems> {
     let stored = project.require_lock()?;
     rules::lock::require_current(&stored, &project.manifest)?;
-    Ok(stored.lock)
+    Ok(stored)
 }
 
 /// Call once, before any parallel work. A command that does none is spared starting the threads.

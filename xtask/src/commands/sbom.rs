@@ -14,6 +14,6 @@ pub struct Args {}
 
 /// Prints CycloneDX JSON. Needs neither the network nor the app.
 pub fn run(Args {}: Args) -> Result<CommandReport, Problems> {
-    let lock = open::current_lock(&open::project(Access::Peek)?)?;
+    let lock = open::current_lock(&open::project(Access::Peek)?)?.lock;
     Ok(CommandReport::default().result(inert_json(&sbom::cyclonedx(&lock))))
 }

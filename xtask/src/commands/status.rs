@@ -1,12 +1,13 @@
 //! `status`: how far each pin could move.
 
-use rayon::prelude::*;
-
 use super::open;
-use crate::model::problem::{Problem, Problems};
+use crate::model::lock::{Lock, StoredLock};
+use crate::model::problem::Problems;
 use crate::output::report::CommandReport;
 use crate::output::tables;
+use crate::pipeline::MinimumAge;
 use crate::project::Access;
+use crate::review::status;
 use crate::rules::guardrail::Guardrail;
 
 /// The flags of `status`.
@@ -19,17 +20,12 @@ pub fn run(Args {}: Args) -> Result<CommandReport, Problems> {
     let project = open::project(Access::Peek)?;
     let app = project.app()?;
     let client = project.client(&app, false)?;
-    let lock = project.lock()?.map(|stored| stored.lock);
-    let Guardrail { libraries, problems, .. } =
-        Guardrail::check(&project.manifest, &app, lock.as_ref());
+    let stored = project.lock()?.map_or_else(|| StoredLock::of(Lock::empty()), Ok)?;
+    let guardrail = Guardrail::check(&project.manifest, &app, Some(&stored.lock));
     open::start_threads()?;
-    let packuments: Vec<_> = libraries
-        .par_iter()
-        .map(|pin| client.packument(&pin.name).map_err(Problem::from))
-        .collect();
-
-    let known = packuments.iter().map(|packument| packument.as_deref().ok());
-    let table = tables::status(libraries.iter().zip(known));
-    let unanswered = Problems::collect(packuments).err().into_iter().flat_map(|failure| failure.0);
-    Ok(CommandReport::default().result(table).warnings(problems).errors(unanswered))
+    let age = MinimumAge::new(&project.manifest, &stored, &app, &client);
+    let rows = status::rows(&guardrail, &client, &age);
+    let report = CommandReport::default().result(tables::status(&rows));
+    let unanswered = Problems::collect(rows.into_iter().map(|row| row.reach)).err();
+    Ok(report.warnings(guardrail.problems).errors(unanswered.into_iter().flat_map(|it| it.0)))
 }

@@ -11,7 +11,7 @@ use crate::model::spec::LibrarySpec;
 use crate::output::report::CommandReport;
 use crate::output::review::{self, ReviewFormat};
 use crate::output::tables;
-use crate::pipeline::{BuildPlan, Pipeline};
+use crate::pipeline::{BuildPlan, DependencyFreedom, Pipeline};
 use crate::project::Access;
 use crate::review::diff::Review;
 use crate::rules::obstacles::Obstacles;
@@ -31,7 +31,7 @@ pub struct Args {
     /// A range, or no SPEC, picks the highest version that is not ahead of the app
     #[arg(value_name = "NAME[@SPEC]", required_unless_present = "all", conflicts_with = "all")]
     targets: Vec<LibrarySpec>,
-    /// Every library
+    /// Every library, and every dependency that differs from the app's
     #[arg(long)]
     all: bool,
     /// Resolve dependencies afresh; without a SPEC the pin stays, unless it is ahead
@@ -60,7 +60,10 @@ pub fn run(mut args: Args) -> Result<CommandReport, Problems> {
     }
     let manifest = propose(&pipeline, &args)?;
     let names = args.targets.into_iter().map(|target| target.name);
-    let plan = BuildPlan { accept: args.accept, ..BuildPlan::upgrading(names, args.deps) };
+    let mut plan = BuildPlan { accept: args.accept, ..BuildPlan::upgrading(names, args.deps) };
+    if args.all && !args.deps {
+        plan.dependencies = DependencyFreedom::FollowApp;
+    }
     let build = pipeline.build(&manifest, &plan)?;
     let Obstacles { blocking, warnings } = build.obstacles(&pipeline.stored.lock, &plan.targets);
     let review = Review::new(&pipeline, &build, &plan.targets, &blocking)?;

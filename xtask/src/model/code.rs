@@ -87,7 +87,7 @@ pub enum ProblemCode {
     Stale,
     /// A regression suite failed, is empty or is missing.
     Suite,
-    /// No release of a dependency is `min-age-days` old.
+    /// A dependency or a `sandbox-only` library is not known to be `min-age-days` old.
     TooNew,
     /// A dependency tree is too large or too deep.
     Tree,

@@ -1,22 +1,20 @@
-//! npm's bulk advisory endpoint.
+//! Advisories, as registries write them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
 use nodejs_semver::{Range, Version};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::connection::Connection;
-use super::error::{NpmError, Result};
-use super::http::{JSON, RegistryQuery};
-use super::registry_address::RegistryAddress;
 use super::request_error::RequestFault;
+use crate::model::integrity::sha256;
 
 /// A known vulnerability. Its texts are the registry's: escape them before showing them.
 #[derive(Debug, Clone)]
 pub struct Advisory {
-    /// The GHSA id where the address has one, or else the registry's own number.
+    /// The GHSA id where the address has one, or else the registry's own id, or else a digest of
+    /// the advisory, so that each can be waived.
     pub id: String,
     /// Where to read more.
     pub url: String,
@@ -42,6 +40,7 @@ pub enum Severity {
 
 #[derive(Deserialize)]
 struct WireAdvisory {
+    #[serde(default)]
     id: Value,
     url: Option<String>,
     title: Option<String>,
@@ -49,48 +48,8 @@ struct WireAdvisory {
     vulnerable_versions: Option<String>,
 }
 
-/// Asks each registry about its own packages.
-pub(super) fn ask(
-    connection: &Connection,
-    packages: &BTreeMap<String, BTreeSet<Version>>,
-) -> Result<BTreeMap<String, Vec<Advisory>>> {
-    if connection.offline {
-        return Err(NpmError::OfflineAudit);
-    }
-    let mut questions = BTreeMap::<RegistryAddress, serde_json::Map<String, Value>>::new();
-    for (name, versions) in packages {
-        let versions = versions.iter().map(Version::to_string).collect();
-        questions.entry(connection.registry_of(name)?).or_default().insert(name.clone(), versions);
-    }
-    let mut found = BTreeMap::new();
-    for (registry, question) in &questions {
-        let what = "security advisories";
-        let url = registry.url("-/npm/v1/security/advisories/bulk");
-        let body = Value::from(question.clone()).to_string();
-        let json = connection.http()?.send(&RegistryQuery {
-            what,
-            registry,
-            url,
-            accept: JSON,
-            body: Some(&body),
-        })?;
-        let answer =
-            parse(&json).map_err(|fault| NpmError::request(fault, registry.base(), what))?;
-        for (name, mut advisories) in
-            answer.into_iter().filter(|(name, _)| question.contains_key(name))
-        {
-            advisories
-                .retain(|advisory| packages[&name].iter().any(|version| advisory.affects(version)));
-            advisories.sort_by(|a, b| b.severity.cmp(&a.severity).then_with(|| a.id.cmp(&b.id)));
-            if !advisories.is_empty() {
-                found.insert(name, advisories);
-            }
-        }
-    }
-    Ok(found)
-}
-
-fn parse(json: &[u8]) -> Result<BTreeMap<String, Vec<Advisory>>, RequestFault> {
+/// The advisories of a bulk reply, by package.
+pub(super) fn parse(json: &[u8]) -> Result<BTreeMap<String, Vec<Advisory>>, RequestFault> {
     let answer: BTreeMap<String, Vec<WireAdvisory>> =
         serde_json::from_slice(json).map_err(RequestFault::from_json)?;
     answer
@@ -130,9 +89,16 @@ impl Advisory {
         })?;
         let url = wire.url.unwrap_or_default();
         let ghsa = url.split(['/', '?', '#']).find(|part| part.starts_with("GHSA-"));
+        let title = wire.title.unwrap_or_default();
+        let id = match (ghsa, &wire.id) {
+            (Some(ghsa), _) => ghsa.to_owned(),
+            (None, Value::String(id)) if !id.trim().is_empty() => id.clone(),
+            (None, Value::Number(id)) => id.to_string(),
+            _ => sha256(format!("{title}\n{url}\n{vulnerable_versions}"))[..16].to_owned(),
+        };
         Ok(Self {
-            id: ghsa.or(wire.id.as_str()).map_or_else(|| wire.id.to_string(), str::to_owned),
-            title: wire.title.unwrap_or_default(),
+            id,
+            title,
             severity: match wire.severity.as_deref() {
                 Some("info") => Severity::Info,
                 Some("low") => Severity::Low,

@@ -1,13 +1,13 @@
 //! All that the rest of the tool asks of registries.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use nodejs_semver::Version;
 
-use super::advisories::{self, Advisory};
+use super::audit::{self, AuditAnswers, AuditedRelease};
 use super::cache::Cache;
 use super::connection::Connection;
 use super::environment::Environment;
@@ -17,6 +17,7 @@ use super::metadata::Metadata;
 use super::packument::{Packument, Release};
 use super::tarballs::{Tarball, Tarballs};
 use crate::model::integrity::Integrity;
+use crate::model::manifest::AuditRegistry;
 
 /// Where a [`Client`] finds npm's configuration, and keeps what it fetches.
 pub struct ClientSettings {
@@ -62,6 +63,11 @@ impl Client {
         self.metadata.published(name, version)
     }
 
+    /// Whether the registry says of any version when it was published.
+    pub fn has_dates(&self, name: &str) -> Result<bool> {
+        self.metadata.has_dates(name)
+    }
+
     /// One version's metadata, without the whole packument where the registry allows.
     pub fn release(&self, name: &str, version: &Version) -> Result<Release> {
         self.metadata.release(name, version)
@@ -94,12 +100,13 @@ impl Client {
         executable::runnable_copy(&self.tarballs, &self.cache.local, name, version, integrity, path)
     }
 
-    /// The advisories that affect any of the given versions, by name. Each name goes only to its
-    /// own registry, and if one of those cannot answer, the whole call fails.
+    /// The advisories of these releases. Each name goes only to the registry that it came from,
+    /// or to `other` if that may hear of it. One registry's failure hides no other's answer.
     pub fn advisories(
         &self,
-        packages: &BTreeMap<String, BTreeSet<Version>>,
-    ) -> Result<BTreeMap<String, Vec<Advisory>>> {
-        advisories::ask(&self.connection, packages)
+        releases: &BTreeSet<AuditedRelease>,
+        other: Option<&AuditRegistry>,
+    ) -> Result<AuditAnswers> {
+        audit::ask(&self.connection, releases, other)
     }
 }

@@ -40,6 +40,9 @@ pub enum NpmError {
     /// Advisories are never answered from a cache.
     #[error("advisories cannot be asked for while the network is off (--offline)")]
     OfflineAudit,
+    /// A registry has no advisory for releases that are known to be vulnerable.
+    #[error("{registry} knows no advisory even for releases that are known to be vulnerable")]
+    NoAdvisories { registry: String },
     /// A cached tarball does not match its hash, and cannot be fetched again.
     #[error("the cached tarball of {package} is damaged: {}", path.display())]
     DamagedCache { package: String, path: PathBuf },
@@ -87,6 +90,11 @@ impl NpmError {
             Self::Unreachable(error) | Self::BadAnswer(error) => error.hint(),
             Self::Offline { .. } => "run the command once without --offline".into(),
             Self::OfflineAudit => "run the command without --offline".into(),
+            Self::NoAdvisories { .. } => {
+                "name a registry that serves advisories, and the `names` that it may be sent, \
+                 under [audit] in registry.toml"
+                    .into()
+            }
             Self::DamagedCache { .. } => {
                 "run the command without --offline to fetch it again, or restore the file".into()
             }

@@ -42,6 +42,10 @@ impl Metadata {
         Ok(self.packument_as(name, JSON)?.times.get(version).copied())
     }
 
+    pub(super) fn has_dates(&self, name: &str) -> Result<bool> {
+        Ok(!self.packument_as(name, JSON)?.times.is_empty())
+    }
+
     pub(super) fn release(&self, name: &str, version: &Version) -> Result<Release> {
         let release = match self.version_document(name, version)? {
             Some(release) => release,

@@ -5,6 +5,7 @@
 
 mod advisories;
 mod archive;
+mod audit;
 mod cache;
 mod checksum;
 mod client;
@@ -30,6 +31,7 @@ mod transport;
 
 pub use advisories::{Advisory, Severity};
 pub use archive::UnpackedPackage;
+pub use audit::AuditedRelease;
 pub use client::{Client, ClientSettings};
 pub use environment::Environment;
 pub use error::NpmError;

@@ -24,6 +24,11 @@ impl RegistryAddress {
             .ok_or_else(|| setting.invalid("an http:// or https:// address"))
     }
 
+    /// The registry at an HTTP address that ends in `/`.
+    pub(super) fn at(base: Url) -> Self {
+        Self(base)
+    }
+
     pub(super) fn base(&self) -> &Url {
         &self.0
     }

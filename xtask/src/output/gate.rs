@@ -33,6 +33,8 @@ pub struct GateResult {
     pub problems: Vec<Problem>,
     /// What is worth knowing, and fails nothing.
     pub warnings: Vec<Problem>,
+    /// Whether a part could not be checked, so that there may be more problems than these.
+    pub incomplete: bool,
 }
 
 impl From<Problems> for GateResult {
@@ -44,8 +46,9 @@ impl From<Problems> for GateResult {
 impl GateResult {
     /// The report of `command` in `format`.
     pub fn report(self, command: &str, format: GateFormat) -> CommandReport {
-        let Self { all_clear, table, mut json, problems, warnings } = self;
+        let Self { all_clear, table, mut json, problems, warnings, incomplete } = self;
         let mut report = CommandReport::default().warnings(warnings.clone());
+        report.incomplete = incomplete;
         if format == GateFormat::Json {
             json["ok"] = json!(problems.is_empty());
             json["problems"] = json!(problems);

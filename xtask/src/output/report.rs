@@ -14,6 +14,8 @@ pub struct CommandReport {
     pub(super) job_summary: Option<String>,
     /// What fails the command. These are printed last.
     pub(super) problems: Vec<Problem>,
+    /// Whether `problems` may not be all.
+    pub(super) incomplete: bool,
 }
 
 pub(super) enum ReportPart {
@@ -47,9 +49,10 @@ impl CommandReport {
         self
     }
 
-    /// 0 without problems, 1 if anything is known to be wrong, and otherwise 2.
+    /// 0 without problems, 1 if anything is known to be wrong and the list is whole, and otherwise 2.
     pub(super) fn exit_status(&self) -> u8 {
         match &self.problems[..] {
+            _ if self.incomplete => 2,
             [] => 0,
             problems if problems.iter().any(|problem| problem.refused) => 1,
             _ => 2,

@@ -7,11 +7,10 @@ use nodejs_semver::Version;
 use super::table::Table;
 use crate::model::manifest::ProjectManifest;
 use crate::model::wording;
-use crate::npm::Packument;
 use crate::pipeline::{Build, BuiltLibrary, TestCounts};
 use crate::review::audit::Audit;
-use crate::rules::guardrail::{Comparison, Guardrail, PinStatus};
-use crate::rules::versions;
+use crate::review::status::StatusRow;
+use crate::rules::guardrail::{Comparison, DependencyComparison, Guardrail};
 
 /// The libraries of a build that are `shown`.
 pub fn build(build: &Build, shown: impl Fn(&BuiltLibrary) -> bool) -> Table {
@@ -32,7 +31,7 @@ pub fn build(build: &Build, shown: impl Fn(&BuiltLibrary) -> bool) -> Table {
     table
 }
 
-/// Each pin, and below it each dependency that the app bounds.
+/// Each pin, and below it each bundled dependency.
 pub fn guardrail(guardrail: &Guardrail) -> Table {
     let mut table = Table::new(&["library", "pinned", "app", "status"]);
     let mut row = |label: String, pin: &Comparison| {
@@ -42,27 +41,28 @@ pub fn guardrail(guardrail: &Guardrail) -> Table {
     for library in &guardrail.libraries {
         row(library.name.clone(), library);
         let own = guardrail.dependencies.iter().filter(|each| each.library == library.name);
-        for dependency in own.filter(|each| each.pin.status != PinStatus::Unbounded) {
-            row(format!("{} > {}", library.name, dependency.pin.name), &dependency.pin);
-        }
+        own.for_each(|dependency| row(label(dependency), &dependency.pin));
     }
     table
 }
 
-/// How far each pin could move. A library comes without its versions if the registry did not
-/// answer.
-pub fn status<'a>(
-    libraries: impl Iterator<Item = (&'a Comparison, Option<&'a Packument>)>,
-) -> Table {
+/// How far each pin could move, and each dependency that is not at the app's version.
+pub fn status(rows: &[StatusRow]) -> Table {
     let mut table = Table::new(&["library", "pinned", "app", "newest allowed", "newest", "status"]);
-    for (pin, packument) in libraries {
-        let [allowed, newest] = packument.map_or(["?".into(), "?".into()], |packument| {
-            [versions::highest_pin(pin, packument), versions::newest(packument)].map(or_dash)
+    for StatusRow { pin, dependency, reach } in rows {
+        let [allowed, newest] = reach.as_ref().map_or(["?".into(), "?".into()], |reach| {
+            [reach.allowed.as_ref(), reach.newest.as_ref()].map(or_dash)
         });
+        let name = dependency.map_or_else(|| pin.name.clone(), label);
         let (pinned, app) = (pin.pinned.to_string(), or_dash(pin.app.as_ref()));
-        table.row([pin.name.clone(), pinned, app, allowed, newest, pin.status.to_string()]);
+        table.row([name, pinned, app, allowed, newest, pin.status.to_string()]);
     }
     table
+}
+
+fn label(DependencyComparison { library, shipped_in, pin, .. }: &DependencyComparison) -> String {
+    let place = shipped_in.as_ref().map(|holder| format!(" (inside {holder})"));
+    format!("{library} > {}{}", pin.name, place.unwrap_or_default())
 }
 
 /// The counts of each suite that ran.

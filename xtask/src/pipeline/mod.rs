@@ -34,7 +34,7 @@ pub use bundle::BundleContents;
 pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
 pub use progress::Progress;
-pub use resolve::{DependencyFreedom, named_version};
+pub use resolve::{DependencyFreedom, MinimumAge, named_version};
 pub use test::{SuiteScope, TestCounts, starter_suite};
 
 use crate::app::App;
@@ -79,7 +79,9 @@ impl Pipeline {
 
     /// The version to pin for `spec`. One that is ahead of the app is refused.
     pub fn choose_pin(&self, spec: &LibrarySpec, sandbox_only: bool) -> Result<Version, Problem> {
-        resolve::pin(spec, sandbox_only, &self.app, &self.stored.hashes, &self.client)
+        let Self { project, stored, app, client, .. } = self;
+        let age = MinimumAge::new(&project.manifest, stored, app, client);
+        resolve::pin(spec, sandbox_only, app, &stored.hashes, client, &age)
     }
 
     /// Builds `manifest`, which may be a proposal that is not on disk. It fails only where no
@@ -95,6 +97,8 @@ impl Pipeline {
         let resolver = Resolver::new(buildable, stored, app, client, progress);
         let Assembled { libraries: compiled, bundler, mut problems } =
             assemble::assemble(buildable, plan, stored, &resolver, files, progress)?;
+        let age = MinimumAge::new(buildable, stored, app, client);
+        problems.extend(buildable.libraries.values().filter_map(|it| age.check_pin(it).err()));
         let before = &stored.lock.libraries;
         let suites = test::due_suites(plan.suites, &plan.targets, before, &compiled.locked, files)?;
         let (examined, (registry, lock)) = rayon::join(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sandbox_runtime::{Error, Library};
+use sandbox_runtime::Library;
 
 use super::compile::{BytecodeOrigin, CompiledLibrary};
 use super::{authority, engine, inspect};
@@ -69,8 +69,8 @@ impl Trial {
 fn loads_alone(library: &Library) -> Result<bool, Problem> {
     let sandbox = engine::sandbox_of(&[Library { peers: Vec::new(), ..library.clone() }])?;
     match inspect::list_exports(&sandbox, &library.modules) {
-        Err(error @ Error::Spawn(_)) => Err(Problem::unable(ProblemCode::Sandbox, error)),
-        loaded => Ok(loaded.is_ok()),
+        Ok(_) => Ok(true),
+        Err(error) => engine::unavailable(&error).map_or(Ok(false), Err),
     }
 }
 

@@ -7,6 +7,9 @@ use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
+use crate::model::code::ProblemCode;
+use crate::model::problem::{Problem, RAISE_LIMITS};
+
 /// The parser recurses once for each level of nesting, and a walk of the tree also for each term of
 /// `a + b + …`. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 512 << 20;
@@ -43,4 +46,15 @@ pub enum ParseError {
     /// The system refused a thread.
     #[error("cannot start the thread that parses the bundle: {0}")]
     Thread(#[from] io::Error),
+}
+
+impl ParseError {
+    /// The problem, whose message starts with `what_failed`.
+    pub fn problem(&self, code: ProblemCode, what_failed: &str) -> Problem {
+        let message = format!("{what_failed}: {self}");
+        match self {
+            Self::Syntax { .. } => Problem::refused(code, message),
+            Self::Thread(_) => Problem::unable(code, message).hint(RAISE_LIMITS),
+        }
+    }
 }

@@ -4,3 +4,4 @@
 pub mod audit;
 pub mod diff;
 pub mod sbom;
+pub mod status;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use spdx::{Expression, ParseMode};
 
-use crate::model::lock::{Lock, LockedPackage};
+use crate::model::lock::{Lock, LockedPackage, ShippedPackage};
 use crate::model::package_id::PackageId;
 
 const ROOT: &str = "registry.bin";
@@ -22,13 +22,25 @@ struct Component<'a> {
     depends_on: BTreeSet<String>,
 }
 
+/// One package inside a tarball. It is never merged with the registry's release, from which it may
+/// differ.
+struct ShippedComponent<'a> {
+    holder: &'a PackageId,
+    package: &'a ShippedPackage,
+    bundled_in: Vec<&'a str>,
+}
+
 /// The whole document.
 pub fn cyclonedx(lock: &Lock) -> Value {
     let components = components(lock);
+    let shipped = shipped_components(lock);
     let libraries = lock.libraries.iter().map(|(name, each)| PackageId::new(name, &each.version));
     let top = json!({"ref": ROOT, "dependsOn": Vec::from_iter(libraries.map(|id| purl(&id)))});
     let edges =
         components.iter().map(|(id, each)| json!({"ref": purl(id), "dependsOn": each.depends_on}));
+    let edges = edges.chain(shipped.keys().map(|reference| json!({"ref": reference})));
+    let listed = components.iter().map(|(id, each)| each.to_json(id));
+    let listed = listed.chain(shipped.iter().map(|(reference, each)| each.to_json(reference)));
     let tool =
         |name, version: String| json!({"type": "application", "name": name, "version": version});
     let mut tools = vec![tool(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION").into())];
@@ -48,7 +60,7 @@ pub fn cyclonedx(lock: &Lock) -> Value {
                 "properties": [property("engine", &lock.registry.engine)],
             },
         },
-        "components": Vec::from_iter(components.iter().map(|(id, each)| each.to_json(id))),
+        "components": Vec::from_iter(listed),
         "dependencies": Vec::from_iter([top].into_iter().chain(edges)),
     });
     document["serialNumber"] = serial_number(&document).into();
@@ -67,30 +79,70 @@ fn components(lock: &Lock) -> BTreeMap<&PackageId, Component<'_>> {
                 Some(purl(&PackageId::new(peer, &pinned.version)))
             });
             let own = package.dependencies.values().map(|edge| purl(&edge.package));
-            component.depends_on.extend(own.chain(shared));
+            let inside = package.ships.iter().flatten().map(|each| shipped_reference(id, each));
+            component.depends_on.extend(own.chain(shared).chain(inside));
         }
     }
     components
 }
 
+fn shipped_components(lock: &Lock) -> BTreeMap<String, ShippedComponent<'_>> {
+    let mut components = BTreeMap::new();
+    for (name, library) in &lock.libraries {
+        for (holder, package) in library.shipped() {
+            let new = ShippedComponent { holder, package, bundled_in: Vec::new() };
+            let component = components.entry(shipped_reference(holder, package)).or_insert(new);
+            component.bundled_in.extend(package.bundled.then_some(name.as_str()));
+        }
+    }
+    components
+}
+
+fn shipped_reference(holder: &PackageId, package: &ShippedPackage) -> String {
+    format!("{}#{}", purl(holder), utf8_percent_encode(&package.folder, ESCAPED_IN_PURL))
+}
+
 impl Component<'_> {
     fn to_json(&self, id: &PackageId) -> Value {
-        let bundled = !self.bundled_in.is_empty();
-        let mut properties = vec![property("bundled", &bundled.to_string())];
-        properties.extend(self.bundled_in.iter().map(|library| property("bundled-in", library)));
-        let mut component = json!({"type": "library", "bom-ref": purl(id), "name": id.name});
-        if let Some((scope, name)) = id.name.split_once('/') {
-            (component["group"], component["name"]) = (scope.into(), name.into());
-        }
-        component["version"] = json!(id.version);
-        component["purl"] = purl(id).into();
-        component["scope"] = if bundled { "required" } else { "excluded" }.into();
-        component["hashes"] =
-            json!([{"alg": "SHA-512", "content": self.package.integrity.to_hex()}]);
-        component["licenses"] = self.package.license.iter().map(|text| license(text)).collect();
-        component["properties"] = properties.into();
+        let LockedPackage { license, integrity, .. } = self.package;
+        let mut component = describe(&purl(id), &id.name, Some(id), license, &self.bundled_in);
+        component["hashes"] = json!([{"alg": "SHA-512", "content": integrity.to_hex()}]);
         component
     }
+}
+
+impl ShippedComponent<'_> {
+    fn to_json(&self, reference: &str) -> Value {
+        let (ShippedPackage { name, license, .. }, id) = (self.package, self.package.id());
+        let mut component = describe(reference, name, id.as_ref(), license, &self.bundled_in);
+        let properties = component["properties"].as_array_mut().expect("`describe` made a list");
+        properties.push(property("shipped-in", &purl(self.holder)));
+        component
+    }
+}
+
+/// What every component has.
+fn describe(
+    reference: &str,
+    name: &str,
+    release: Option<&PackageId>,
+    declared: &Option<String>,
+    bundled_in: &[&str],
+) -> Value {
+    let bundled = !bundled_in.is_empty();
+    let mut properties = vec![property("bundled", &bundled.to_string())];
+    properties.extend(bundled_in.iter().map(|library| property("bundled-in", library)));
+    let mut component = json!({"type": "library", "bom-ref": reference, "name": name});
+    if let Some((scope, name)) = name.split_once('/') {
+        (component["group"], component["name"]) = (scope.into(), name.into());
+    }
+    if let Some(id) = release {
+        (component["version"], component["purl"]) = (json!(id.version), purl(id).into());
+    }
+    component["scope"] = if bundled { "required" } else { "excluded" }.into();
+    component["licenses"] = declared.iter().map(|text| license(text)).collect();
+    component["properties"] = properties.into();
+    component
 }
 
 /// The schema lists the ids that it admits, and a validator's list may be older than ours. So only

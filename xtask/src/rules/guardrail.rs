@@ -46,6 +46,12 @@ pub struct Comparison {
 pub struct DependencyComparison {
     /// The library whose bundle holds it.
     pub library: String,
+    /// The package whose tarball holds it, if it has none of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shipped_in: Option<PackageId>,
+    /// Whether `upgrade` can take it to the app's version.
+    #[serde(skip)]
+    pub can_follow: bool,
     /// The comparison.
     #[serde(flatten)]
     pub pin: Comparison,
@@ -76,6 +82,8 @@ impl Guardrail {
             guardrail.check_pin(library, app);
             if let Some(locked) = lock.and_then(|lock| lock.libraries.get(&library.name)) {
                 guardrail.check_dependencies(library, locked, app);
+                guardrail.check_shipped(library, locked, app);
+                guardrail.problems.extend(super::lock::unlisted_shipped(library, locked));
                 let clashes = locked.packages.iter().filter_map(|(id, p)| hash_clash(id, p, app));
                 guardrail.problems.extend(clashes.map(|problem| problem.about(library)));
             }
@@ -108,30 +116,77 @@ impl Guardrail {
     }
 
     fn check_dependencies(&mut self, library: &PinnedLibrary, locked: &LockedLibrary, app: &App) {
-        let first = self.dependencies.len();
-        let edges = locked.packages.values().flat_map(|package| package.dependencies.values());
-        for edge in
-            edges.filter(|edge| locked.packages.get(&edge.package).is_some_and(|p| p.bundled))
-        {
-            let PackageId { name, version } = edge.package.clone();
-            let bound = bound(app, &name, &DependencySpec::parse(&name, &edge.range).range());
-            let status =
-                bound.as_ref().map_or(PinStatus::Unbounded, |app| PinStatus::of(&version, app));
-            let pin = Comparison { name, pinned: version, app: bound, status };
-            let row = DependencyComparison { library: library.name.clone(), pin };
-            if self.dependencies[first..].contains(&row) {
+        let owner = &library.name;
+        let edges = locked.packages.values().flat_map(|package| &package.dependencies);
+        for (alias, edge) in edges {
+            if !locked.packages.get(&edge.package).is_some_and(|package| package.bundled) {
                 continue;
             }
-            if let Comparison { name, pinned, app: Some(app), status: PinStatus::Ahead } = &row.pin
-            {
-                let owner = &library.name;
-                let message = format!("{owner} bundles {name} {pinned}, ahead of the app's {app}");
-                let problem = Problem::refused(ProblemCode::Ahead, message)
-                    .hint(format!("run `cargo vendored upgrade {owner} --deps`"));
-                self.problems.push(problem.about(library));
-            }
-            self.dependencies.push(row);
+            let (name, overridden) = (&edge.package.name, locked.overrides.get(alias));
+            let asked = DependencySpec::parse(name, &edge.range).range();
+            let range = overridden.map(|range| DependencySpec::parse(name, range).range());
+            let in_range = bound(app, name, range.as_ref().unwrap_or(&asked));
+            let can_follow = in_range.is_some();
+            let (bound, cure) = match overridden.filter(|_| !can_follow) {
+                Some(_) => (
+                    bound_of_overridden(app, name, &asked),
+                    format!(
+                        "upgrade {name} in the app first, or take it out of {owner}'s `overrides`"
+                    ),
+                ),
+                None => (in_range, format!("run `cargo vendored upgrade {owner} --deps`")),
+            };
+            let pin = Comparison::of_dependency(&edge.package, bound);
+            let row =
+                DependencyComparison { library: owner.clone(), shipped_in: None, can_follow, pin };
+            self.add(library, row, cure);
         }
+    }
+
+    fn check_shipped(&mut self, library: &PinnedLibrary, locked: &LockedLibrary, app: &App) {
+        for (holder, shipped) in locked.shipped().filter(|(_, shipped)| shipped.bundled) {
+            let Some(id) = shipped.id() else { continue };
+            let bound = match &shipped.range {
+                // The app has the same tarball, and so this very copy. Few lockfiles list it.
+                _ if app_locks(app, holder) => Some(id.version.clone()),
+                Some(range) => {
+                    bound(app, &id.name, &DependencySpec::parse(&id.name, range).range())
+                }
+                None => highest_locked(app, &id.name),
+            };
+            let row = DependencyComparison {
+                library: library.name.clone(),
+                shipped_in: Some(holder.clone()),
+                can_follow: false,
+                pin: Comparison::of_dependency(&id, bound),
+            };
+            let cure = format!(
+                "it ships inside {holder}; upgrade {} in the app first, or use another version of {}",
+                id.name, holder.name
+            );
+            self.add(library, row, cure);
+        }
+    }
+
+    fn add(&mut self, library: &PinnedLibrary, row: DependencyComparison, cure: String) {
+        let mut own = self.dependencies.iter().rev().take_while(|it| it.library == row.library);
+        if own.any(|other| *other == row) {
+            return;
+        }
+        if let Comparison { name, pinned, app: Some(app), status: PinStatus::Ahead } = &row.pin {
+            let owner = &library.name;
+            let message = format!("{owner} bundles {name} {pinned}, ahead of the app's {app}");
+            let problem = Problem::refused(ProblemCode::Ahead, message).hint(cure);
+            self.problems.push(problem.about(library));
+        }
+        self.dependencies.push(row);
+    }
+}
+
+impl Comparison {
+    fn of_dependency(id: &PackageId, app: Option<Version>) -> Self {
+        let status = app.as_ref().map_or(PinStatus::Unbounded, |it| PinStatus::of(&id.version, it));
+        Self { name: id.name.clone(), pinned: id.version.clone(), app, status }
     }
 }
 
@@ -170,6 +225,21 @@ pub fn without_violations(
 pub fn bound(app: &App, name: &str, range: &DependencyRange) -> Option<Version> {
     let versions = app.locked(name).iter().map(|locked| &locked.version);
     versions.filter(|version| range.satisfies(version)).max().cloned()
+}
+
+/// The bound of a dependency whose override admits none of the app's versions: the one that its
+/// package `asked` for, or else the app's highest. So an override cannot step out of the rule.
+pub fn bound_of_overridden(app: &App, name: &str, asked: &DependencyRange) -> Option<Version> {
+    bound(app, name, asked).or_else(|| highest_locked(app, name))
+}
+
+fn highest_locked(app: &App, name: &str) -> Option<Version> {
+    app.locked(name).last().map(|locked| locked.version.clone())
+}
+
+/// Whether the app's lockfile has this release, at any depth.
+pub fn app_locks(app: &App, id: &PackageId) -> bool {
+    app.locked(&id.name).iter().any(|locked| locked.version == id.version)
 }
 
 /// The SHA-512 hashes that the app's lockfile has for a release, in SRI form.

@@ -50,7 +50,22 @@ pub fn require_current(stored: &StoredLock, manifest: &ProjectManifest) -> Resul
             Problem::unable(ProblemCode::Stale, format!("{LOCK} does not have {name} {version}"));
         moved.then(|| problem.hint("run `cargo vendored regen` first").about(library))
     });
-    Problems::unless_empty(stored.conflict().into_iter().chain(stale).collect())
+    let unlisted = manifest
+        .libraries
+        .values()
+        .filter_map(|library| unlisted_shipped(library, stored.lock.libraries.get(&library.name)?));
+    Problems::unless_empty(stored.conflict().into_iter().chain(stale).chain(unlisted).collect())
+}
+
+/// The problem of a lock from before shipped packages were listed. It must not pass for "none".
+pub fn unlisted_shipped(library: &PinnedLibrary, locked: &LockedLibrary) -> Option<Problem> {
+    (!locked.lists_shipped()).then(|| {
+        let name = &library.name;
+        let message = format!("{LOCK} does not say which packages ship inside {name}'s tarballs");
+        Problem::unable(ProblemCode::Stale, message)
+            .hint("run `cargo vendored regen --update-engine` once, and commit the result")
+            .about(library)
+    })
 }
 
 /// The lock's bundler, if it has this version and its hashes are as the tool wrote them.

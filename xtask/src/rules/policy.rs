@@ -8,7 +8,6 @@ use super::license_terms;
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedLibrary;
 use crate::model::manifest::ProjectManifest;
-use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
 use crate::model::snapshot::Snapshot;
@@ -25,8 +24,11 @@ pub fn check(
     snapshot: &Snapshot,
 ) -> Vec<Problem> {
     let bundled = locked.packages.iter().filter(|(_, package)| package.bundled);
-    let licenses = bundled.filter_map(|(id, package)| {
-        license(manifest.licenses.as_ref()?, library, id, package.license.as_deref())
+    let fetched = bundled.map(|(id, package)| (id.to_string(), &package.license));
+    let shipped = locked.shipped().filter(|(_, package)| package.bundled);
+    let shipped = shipped.map(|(holder, it)| (format!("{it} (inside {holder})"), &it.license));
+    let licenses = fetched.chain(shipped).filter_map(|(id, declared)| {
+        license(manifest.licenses.as_ref()?, library, &id, declared.as_deref())
     });
     let problems =
         uses(library, snapshot).into_iter().chain(licenses).chain(size_cap(library, snapshot));
@@ -60,7 +62,7 @@ fn uses(library: &PinnedLibrary, snapshot: &Snapshot) -> Option<Problem> {
 fn license(
     allowed: &[Licensee],
     library: &PinnedLibrary,
-    id: &PackageId,
+    id: &str,
     declared: Option<&str>,
 ) -> Option<Problem> {
     let spelled = declared.unwrap_or(NO_LICENSE);

@@ -92,6 +92,16 @@ pub fn pin(
     })
 }
 
+/// What can stand in for `best` as the pin for `spec`, highest first. Nothing can for a tag.
+pub fn fallbacks<'a>(
+    spec: &LibrarySpec,
+    best: &Version,
+    packument: &'a Packument,
+) -> Vec<&'a Version> {
+    let range = spec.spec.as_ref().map_or(Ok(Range::any()), Range::parse);
+    range.map(|range| allowed(packument, &range, Some(best)).collect()).unwrap_or_default()
+}
+
 /// The pin for a library whose dependencies alone are to move: `pinned`, unless that is ahead.
 pub fn kept_pin(pinned: &Version, ceiling: Option<&Version>) -> Version {
     ceiling.map_or(pinned, |app| app.min(pinned)).clone()

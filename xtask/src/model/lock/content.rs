@@ -7,6 +7,7 @@ use nodejs_semver::Version;
 use sandbox_runtime::{Digests, Registry};
 use serde::{Deserialize, Serialize};
 
+use super::shipped::ShippedPackage;
 use crate::model::bundle_for::BundleFor;
 use crate::model::format::LOCK_FORMAT;
 use crate::model::integrity::{Integrity, sha256};
@@ -98,11 +99,12 @@ pub struct LockedLibrary {
 pub struct LockedPackage {
     /// Of the tarball.
     pub integrity: Integrity,
-    /// As its package.json declares it, joined with those of the packages inside it that are
-    /// bundled.
+    /// As its package.json declares it.
     pub license: Option<String>,
     /// Whether any of its code reaches the bundle.
     pub bundled: bool,
+    /// The packages inside its tarball. `None` in a lock of 0.1.0, which did not look.
+    pub ships: Option<Vec<ShippedPackage>>,
     /// The install scripts that it has, by name. None is ever run.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub install_scripts: BTreeMap<String, String>,
@@ -118,7 +120,7 @@ pub struct LockedPackage {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(String, PackageId)", into = "(String, PackageId)")]
 pub struct LockedDependency {
-    /// What was asked for.
+    /// What the package asked for, whatever `overrides` made of that.
     pub range: String,
     /// What it resolved to.
     pub package: PackageId,
@@ -160,6 +162,16 @@ impl LockedLibrary {
     /// The [`digest_of_hashes`] of a tree's hashes.
     pub fn digest_of_packages(packages: &BTreeMap<PackageId, LockedPackage>) -> String {
         digest_of_hashes(packages.iter().map(|(id, package)| (id, &package.integrity)))
+    }
+
+    /// Each shipped package, with the package whose tarball holds it.
+    pub fn shipped(&self) -> impl Iterator<Item = (&PackageId, &ShippedPackage)> {
+        self.packages.iter().flat_map(|(id, it)| it.ships.iter().flatten().map(move |it| (id, it)))
+    }
+
+    /// Whether the lock says of every tarball what it ships.
+    pub fn lists_shipped(&self) -> bool {
+        self.packages.values().all(|package| package.ships.is_some())
     }
 
     /// Whether the packages' hashes are those that the tool wrote.

@@ -1,5 +1,6 @@
 //! `registry.toml`: what a person decides.
 
+mod audit;
 mod edit;
 mod raw;
 mod values;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use nodejs_semver::Version;
 use toml_edit::DocumentMut;
 
+pub use audit::AuditRegistry;
 pub use edit::NewLibrary;
 pub use waiver::Waiver;
 
@@ -45,8 +47,10 @@ pub struct ProjectManifest {
     pub cache_path: Option<PathBuf>,
     /// Licences that bundled packages may have; `None` allows any.
     pub licenses: Option<Vec<spdx::Licensee>>,
-    /// How old a newly resolved dependency must be, unless the app bounds it.
+    /// How old a new dependency or `sandbox-only` pin must be, unless the app bounds it.
     pub min_age_days: u32,
+    /// Where `audit` asks, if not at the registries that packages come from.
+    pub audit: Option<AuditRegistry>,
     /// By package name.
     pub libraries: BTreeMap<String, PinnedLibrary>,
     /// Advisories that `audit` lets pass for a while.
@@ -77,6 +81,7 @@ impl ProjectManifest {
             cache_path: raw.cache.map(|cache| cache.path.into_inner().into()),
             licenses: licenses.transpose()?,
             min_age_days: raw.policy.min_age_days.unwrap_or(DEFAULT_MIN_AGE_DAYS),
+            audit: raw.audit.map(|audit| checker.audit(audit)).transpose()?,
             libraries: libraries.collect::<Result<_, _>>()?,
             waivers: raw
                 .waivers

@@ -14,6 +14,7 @@ pub struct RawManifest {
     pub app: RawPath,
     pub bundler: RawBundler,
     pub cache: Option<RawPath>,
+    pub audit: Option<RawAudit>,
     #[serde(default)]
     pub policy: RawPolicy,
     #[serde(default)]
@@ -34,6 +35,13 @@ pub struct RawBundler {
     pub esbuild: Spanned<String>,
     #[serde(default)]
     pub platforms: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `registry` and `names`")]
+pub struct RawAudit {
+    pub registry: Spanned<String>,
+    pub names: Option<Vec<Spanned<String>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -64,7 +72,7 @@ pub struct RawLibrary {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `id`, `library`, `reason` and `expires`")]
 pub struct RawWaiver {
-    pub id: Spanned<String>,
+    pub id: Spanned<toml::Value>,
     pub library: String,
     pub reason: Spanned<String>,
     pub expires: Spanned<toml::Value>,

@@ -5,8 +5,10 @@ use std::fmt::Display;
 
 use nodejs_semver::{Range, Version};
 use toml::Spanned;
+use url::Url;
 
-use super::raw::{RawLibrary, RawWaiver};
+use super::audit::AuditRegistry;
+use super::raw::{RawAudit, RawLibrary, RawWaiver};
 use super::waiver::Waiver;
 use crate::model::code::ProblemCode;
 use crate::model::names;
@@ -96,13 +98,45 @@ impl ValueChecker<'_> {
         })
     }
 
+    pub fn audit(self, raw: RawAudit) -> Result<AuditRegistry, Problem> {
+        let url = Url::parse(&format!("{}/", raw.registry.get_ref().trim_end_matches('/'))).ok();
+        let url = url.filter(|url| {
+            matches!(url.scheme(), "http" | "https")
+                && (url.username(), url.password(), url.query()) == ("", None, None)
+        });
+        let url = url.ok_or_else(|| {
+            self.invalid(&raw.registry, "`registry` is not a plain http:// or https:// address")
+                .hint("write the address alone; a token for it goes in .npmrc")
+        })?;
+        let cure = "list packages, `@scope/*`, or `*` for all without a scope: `names = [\"*\"]`";
+        let names = raw.names.ok_or_else(|| {
+            self.invalid(&raw.registry, "[audit] does not say which `names` may be sent").hint(cure)
+        })?;
+        let names = names.into_iter().map(|name| match name.get_ref() {
+            text if names::is_package(text) && !text.trim_end_matches("/*").contains('*') => {
+                Ok(text.clone())
+            }
+            text if text == "*" => Ok(text.clone()),
+            text => Err(self.invalid(&name, format!("`{text}` is not a name")).hint(cure)),
+        });
+        Ok(AuditRegistry { url, names: names.collect::<Result<_, _>>()? })
+    }
+
     pub fn waiver(self, raw: RawWaiver) -> Result<Waiver, Problem> {
-        let id = raw.id.get_ref();
+        let id = match raw.id.get_ref() {
+            toml::Value::String(text) => text.clone(),
+            toml::Value::Integer(number) => number.to_string(),
+            _ => String::new(),
+        };
         let is_group = |group: &str| group.len() == 4 && group.chars().all(char::is_alphanumeric);
-        let groups: Vec<&str> = id.split('-').collect();
-        if !matches!(groups[..], ["GHSA", a, b, c] if [a, b, c].into_iter().all(is_group)) {
-            let problem = self.invalid(&raw.id, format!("`{id}` is not a GHSA id"));
-            return Err(problem.hint("copy it from `cargo vendored audit`: GHSA-xxxx-xxxx-xxxx"));
+        let is_valid = match id.split('-').collect::<Vec<_>>()[..] {
+            ["GHSA", a, b, c] => [a, b, c].into_iter().all(is_group),
+            ["GHSA", ..] => false,
+            _ => !id.trim().is_empty(),
+        };
+        if !is_valid {
+            let problem = self.invalid(&raw.id, format!("`{id}` is not an advisory's id"));
+            return Err(problem.hint("copy it from `cargo vendored audit`"));
         }
         let date = match raw.expires.get_ref() {
             toml::Value::String(text) => text.clone(),
@@ -114,13 +148,7 @@ impl ValueChecker<'_> {
                 .hint("write year, month and day, such as `expires = 2030-01-31`")
         })?;
         let reason = self.reason("reason", raw.reason)?;
-        Ok(Waiver {
-            line: self.line(&raw.id),
-            id: id.clone(),
-            library: raw.library,
-            reason,
-            expires,
-        })
+        Ok(Waiver { line: self.line(&raw.id), id, library: raw.library, reason, expires })
     }
 
     fn reason(self, key: &str, raw: Spanned<String>) -> Result<String, Problem> {

@@ -3,7 +3,7 @@
 /// One `[[waivers]]` table.
 #[derive(Clone, Debug)]
 pub struct Waiver {
-    /// The advisory's GHSA id.
+    /// The advisory's GHSA id, or else the id that `audit` shows.
     pub id: String,
     /// The library that it applies to.
     pub library: String,

@@ -1,16 +1,27 @@
 //! The bulk advisory request.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use loopback_registry::{Fault, HttpAnswer, LoopbackRegistry};
-use nodejs_semver::Version;
 use serde_json::json;
 
 use super::world::{TestWorld, assert_says, key, v};
-use crate::npm::error::NpmError;
+use crate::model::package_id::PackageId;
+use crate::npm::{Advisory, AuditedRelease, Client, NpmError};
 
-fn question(packages: &[(&str, &str)]) -> BTreeMap<String, BTreeSet<Version>> {
-    packages.iter().map(|(name, version)| (name.to_string(), [v(version)].into())).collect()
+/// The advisories that were found, by name; or the first failure.
+fn ask(
+    client: Client,
+    releases: &[(&str, &str)],
+) -> Result<BTreeMap<String, Vec<Advisory>>, NpmError> {
+    let releases = releases.iter().map(|(name, version)| AuditedRelease {
+        id: PackageId::new(name, &v(version)),
+        fetched_as: name.to_string(),
+    });
+    let answers = client.advisories(&releases.collect(), None)?;
+    let found = answers.advisories.into_iter().filter(|(_, found)| !found.is_empty());
+    let found = found.map(|(id, found)| (id.name, found)).collect();
+    answers.failures.into_iter().next().map_or(Ok(found), Err)
 }
 
 #[test]
@@ -20,17 +31,17 @@ fn applies_the_ranges_itself_prereleases_included() {
     world.registry.advise("left", "GHSA-bbbb-bbbb-bbbb", "critical", "<1.2.0", "Worse");
     world.registry.advise("left", "GHSA-cccc-cccc-cccc", "high", "<1.0.0", "Long mended");
     world.registry.advise("right", "GHSA-dddd-dddd-dddd", "high", ">2", "Not yet");
-    let found = world
-        .online()
-        .advisories(&question(&[("left", "1.2.0-rc.1"), ("right", "1.0.0")]))
-        .unwrap();
+    let found = ask(world.online(), &[("left", "1.2.0-rc.1"), ("right", "1.0.0")]).unwrap();
 
     assert_eq!(found.keys().collect::<Vec<_>>(), ["left"]);
     let seen: Vec<_> =
         found["left"].iter().map(|it| format!("{} {} {}", it.id, it.severity, it.title)).collect();
     assert_eq!(seen, ["GHSA-bbbb-bbbb-bbbb critical Worse", "GHSA-aaaa-aaaa-aaaa low Slow"]);
     assert!(!found["left"][0].affects(&v("1.2.0")));
-    assert_eq!(world.registry.requests()[0].body, br#"{"left":["1.2.0-rc.1"],"right":["1.0.0"]}"#);
+    assert_eq!(
+        world.registry.requests()[0].body,
+        br#"{"left":["1.2.0-rc.1"],"lodash":["4.17.4"],"minimist":["0.0.8"],"right":["1.0.0"]}"#
+    );
 }
 
 #[test]
@@ -39,21 +50,26 @@ fn private_names_go_only_to_their_registry_which_must_answer() {
     world.npmrc(&format!("@acme:registry={}\n{}:_authToken=t", private.url(), key(&private)));
     private.require_authorization("Bearer t");
     private.advise("@acme/tool", "GHSA-aaaa-aaaa-aaaa", "high", "*", "Bad");
-    let asked = question(&[("left", "1.0.0"), ("@acme/tool", "1.0.0")]);
+    let asked = [("left", "1.0.0"), ("@acme/tool", "1.0.0")];
 
-    assert_eq!(world.online().advisories(&asked).unwrap()["@acme/tool"].len(), 1);
-    assert_eq!(world.registry.requests()[0].body, br#"{"left":["1.0.0"]}"#);
+    assert_eq!(ask(world.online(), &asked).unwrap()["@acme/tool"].len(), 1);
+    assert_eq!(
+        world.registry.requests()[0].body,
+        br#"{"left":["1.0.0"],"lodash":["4.17.4"],"minimist":["0.0.8"]}"#
+    );
     private.fail("/bulk", 1, Fault::Status(404));
-    let error = world.online().advisories(&asked).unwrap_err();
+    let error = ask(world.online(), &asked).unwrap_err();
     assert_says(&error, &[private.url().trim_end_matches('/'), "security advisories", "404"]);
 }
 
 #[test]
 fn could_not_ask_is_never_clean() {
-    let asked = question(&[("left", "1.0.0")]);
+    let asked = [("left", "1.0.0")];
     let bad_range = json!({"left": [{"id": 1, "vulnerable_versions": "some"}]}).to_string();
     let bodies = [
         "",
+        "{}",
+        r#"{"minimist": []}"#,
         "[]",
         "null",
         "<html>",
@@ -65,9 +81,9 @@ fn could_not_ask_is_never_clean() {
     for fault in [204, 401, 404, 405, 503].map(Fault::Status).into_iter().chain(bodies) {
         let world = TestWorld::new();
         world.registry.fail("/bulk", usize::MAX, fault);
-        assert!(!world.online().advisories(&asked).unwrap_err().is_refusal());
+        assert!(!ask(world.online(), &asked).unwrap_err().is_refusal());
     }
-    assert_matches!(TestWorld::new().offline().advisories(&asked), Err(NpmError::OfflineAudit));
+    assert_matches!(ask(TestWorld::new().offline(), &asked), Err(NpmError::OfflineAudit));
 }
 
 /// The expected values are those of npm's `semver` 7.8.5 with `includePrerelease`.
@@ -88,7 +104,7 @@ fn a_prerelease_at_the_start_of_a_range_counts_as_in_npm() {
     ] {
         let world = TestWorld::new();
         world.registry.advise("left", "GHSA-aaaa-aaaa-aaaa", "low", range, "");
-        let found = world.online().advisories(&question(&[("left", "2.0.0-rc.1")])).unwrap();
+        let found = ask(world.online(), &[("left", "2.0.0-rc.1")]).unwrap();
         assert_eq!(found.contains_key("left"), is_affected, "{range}");
     }
 }

@@ -21,10 +21,7 @@ pub fn generate(
     let failed =
         |why: String| Problem::refused(ProblemCode::BuildStep, format!("{file} failed: {why}"));
     let required = authority::analyze(script)
-        .map_err(|error| Problem {
-            refused: !matches!(error, authority::AuthorityError::Thread(_)),
-            ..failed(error.to_string())
-        })?
+        .map_err(|error| error.problem(ProblemCode::BuildStep, &format!("{file} failed")))?
         .modules;
     let modules: Vec<String> =
         required.into_iter().filter(|each| names::is_within(each, &library.name)).collect();

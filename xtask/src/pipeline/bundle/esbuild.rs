@@ -121,7 +121,7 @@ impl<'a> Esbuild<'a> {
         let text = mend::mend(&read("bundle.js")?, |path| meta.inputs.contains_key(path));
         let text = text.map_err(|error| {
             let root = &self.tree.root;
-            Problem::refused(ProblemCode::Bundle, format!("{root} could not be bundled: {error}"))
+            error.problem(ProblemCode::Bundle, &format!("{root} could not be bundled"))
         })?;
         self.trace_inputs(text, meta)
     }

@@ -5,6 +5,7 @@ mod esbuild;
 mod mend;
 mod notices;
 mod own_scripts;
+mod shipped;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -125,8 +126,9 @@ fn locked_packages(
         let declared = &entry.fetched.package.package_json;
         let package = LockedPackage {
             integrity: entry.fetched.integrity.clone(),
-            license: notices::license(&entry.fetched.package, inputs.get(id)),
+            license: declared.license.clone(),
             bundled: inputs.contains_key(id),
+            ships: Some(shipped::packages_in(&entry.fetched.package, inputs.get(id))),
             install_scripts: declared.install_scripts.clone(),
             dependencies: entry.dependencies.clone(),
             peer_dependencies: declared.peer_dependencies.clone(),

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::shipped;
 use crate::model::package_id::PackageId;
 use crate::model::text;
-use crate::npm::{PackageJson, UnpackedPackage};
+use crate::npm::UnpackedPackage;
 
 /// The notices of each package that has files in `inputs`.
 pub fn of(
@@ -15,8 +16,11 @@ pub fn of(
 ) -> String {
     let mut notices = format!("Third-party notices for the bundle of {library}\n");
     for (id, package) in packages.iter().filter(|(id, _)| inputs.contains_key(id)) {
-        let license = license(package, inputs.get(id)).unwrap_or("no licence declared".into());
+        let license = or_undeclared(&package.package_json.license);
         notices += &format!("\n{}\n{id} ({license})\n", "=".repeat(80));
+        for inner in shipped::packages_in(package, inputs.get(id)).iter().filter(|it| it.bundled) {
+            notices += &format!("with {inner} ({})\n", or_undeclared(&inner.license));
+        }
         let mut files = package.files.iter().filter(|(path, _)| is_notice(path)).peekable();
         if files.peek().is_none() {
             notices += "\nThis package ships no licence file.\n";
@@ -30,24 +34,8 @@ pub fn of(
     notices
 }
 
-/// The package's licence, and with it those of the `bundleDependencies` that `inputs` come from.
-pub fn license(package: &UnpackedPackage, inputs: Option<&BTreeSet<String>>) -> Option<String> {
-    let own = package.package_json.license.clone()?;
-    let embedded = inputs.into_iter().flatten().filter_map(|path| {
-        let (parent, within) = path.rsplit_once("node_modules/")?;
-        let depth = if within.starts_with('@') { 2 } else { 1 };
-        let name = within.split('/').take(depth).collect::<Vec<_>>().join("/");
-        Some(format!("{parent}node_modules/{name}/package.json"))
-    });
-    let declared = embedded.collect::<BTreeSet<_>>().into_iter().filter_map(|path| {
-        PackageJson::parse(&package.files.get(&path)?.bytes, false).ok()?.license
-    });
-    let others: BTreeSet<String> = declared.filter(|license| *license != own).collect();
-    if others.is_empty() {
-        return Some(own);
-    }
-    let grouped = |terms: String| if terms.contains(' ') { format!("({terms})") } else { terms };
-    Some([own].into_iter().chain(others).map(grouped).collect::<Vec<_>>().join(" AND "))
+fn or_undeclared(license: &Option<String>) -> &str {
+    license.as_deref().unwrap_or("no licence declared")
 }
 
 /// Older packages keep their terms at the end of the README, under a heading.

@@ -61,6 +61,7 @@ fn has_same_inputs(
         && locked.dynamic_code == library.dynamic_code
         && locked.overrides == library.overrides
         && locked.has_intact_hashes()
+        && locked.lists_shipped()
         && wanted_peers.all(|name| is_vendored(name) == locked.peers.contains(name))
         && hashes.is_ok_and(|hashes| hashes == locked.files)
 }

@@ -33,8 +33,10 @@ pub fn inspect(
     contents: &BundleContents,
     bytecode: &[u8],
 ) -> Inspection {
-    let (analysed, listed) =
-        rayon::join(|| authority::analyze(&contents.bundle), || list_exports(sandbox, &library.modules));
+    let (analysed, listed) = rayon::join(
+        || authority::analyze(&contents.bundle),
+        || list_exports(sandbox, &library.modules),
+    );
     let mut problems = Vec::new();
     let mut authority = analysed.unwrap_or_else(|error| {
         problems.push(Problem::unable(

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use jiff::Timestamp;
 use nodejs_semver::Version;
 
+use super::age::MinimumAge;
 use super::fetcher::{FetchedPackage, PackageFetcher};
 use super::freedom::DependencyFreedom;
 use super::tree::DependencyTree;
@@ -24,6 +24,9 @@ pub struct DependencyLine {
     pub parent: PackageId,
     /// The name that it is imported under.
     pub alias: String,
+    /// What the package asks for.
+    pub declared: String,
+    /// That, or its override.
     pub spec: String,
     pub optional: bool,
 }
@@ -32,7 +35,7 @@ pub struct DependencyLine {
 pub struct DependencyChooser<'a> {
     fetcher: &'a PackageFetcher<'a>,
     app: &'a App,
-    min_age_days: u32,
+    age: MinimumAge<'a>,
     /// What the lock has for this library, unless that is being set aside.
     locked: Option<&'a LockedLibrary>,
     freedom: DependencyFreedom,
@@ -44,7 +47,7 @@ impl<'a> DependencyChooser<'a> {
         library: &PinnedLibrary,
         lock: &'a Lock,
         freedom: DependencyFreedom,
-        min_age_days: u32,
+        age: MinimumAge<'a>,
         app: &'a App,
         fetcher: &'a PackageFetcher<'a>,
     ) -> Result<Self, Problem> {
@@ -58,7 +61,7 @@ impl<'a> DependencyChooser<'a> {
             other => other,
         };
         let locked = locked.filter(|_| freedom != DependencyFreedom::Fresh);
-        Ok(Self { fetcher, app, min_age_days, locked, freedom })
+        Ok(Self { fetcher, app, age, locked, freedom })
     }
 
     /// The package for a line; `None` for an optional one that does not exist or is native code.
@@ -109,12 +112,17 @@ impl<'a> DependencyChooser<'a> {
         let fits = |id: &PackageId, ceiling| {
             id.name == wanted.name && versions::is_allowed(&id.version, &range, ceiling)
         };
-        let allowed = |id: &&PackageId| fits(id, bound.as_ref());
+        let follows =
+            matches!(self.freedom, DependencyFreedom::FollowApp | DependencyFreedom::Fresh);
+        let lags = |id: &PackageId| bound.as_ref().is_some_and(|bound| id.version < *bound);
+        let allowed = |id: &&PackageId| fits(id, bound.as_ref()) && !(follows && lags(id));
         let kept = match self.freedom {
             DependencyFreedom::Frozen | DependencyFreedom::Keep => {
                 locked.filter(|id| fits(id, None))
             }
-            DependencyFreedom::KeepUnlessAhead | DependencyFreedom::Fresh => locked.filter(allowed),
+            DependencyFreedom::KeepUnlessAhead
+            | DependencyFreedom::FollowApp
+            | DependencyFreedom::Fresh => locked.filter(allowed),
         };
         if kept.is_none() && self.freedom == DependencyFreedom::Frozen {
             return Err(rules::lock::out_of_date(format!(
@@ -146,13 +154,8 @@ impl<'a> DependencyChooser<'a> {
             return Ok(PackageId::new(name, highest));
         }
         self.first_usable(name, &candidates)?.ok_or_else(|| {
-            let days = self.min_age_days;
-            let message = format!(
-                "{parent} needs {name} at {spec}, and {name} {highest} is not known to be {days} days old"
-            );
-            Problem::refused(ProblemCode::TooNew, message).hint(
-                "wait, have the app lock it, or lower `min-age-days` under [policy] in registry.toml",
-            )
+            let context = format!("{parent} needs {name} at {spec}, and ");
+            self.age.refusal(&context, &PackageId::new(name, highest))
         })
     }
 
@@ -166,7 +169,7 @@ impl<'a> DependencyChooser<'a> {
         let (mut fallback, mut unfit) = (None, BTreeSet::new());
         for version in candidates {
             let id = PackageId::new(name, version);
-            if unfit.contains(&version.major()) || !self.is_old_enough(&id)? {
+            if unfit.contains(&version.major()) || !self.age.is_met(&id)? {
                 continue;
             }
             // `engines` changes with the major version, so one tarball of each major is enough.
@@ -177,14 +180,6 @@ impl<'a> DependencyChooser<'a> {
             fallback.get_or_insert(id);
         }
         Ok(fallback)
-    }
-
-    fn is_old_enough(&self, id: &PackageId) -> Result<bool, Problem> {
-        if self.min_age_days == 0 || self.fetcher.locked_hashes.contains_key(id) {
-            return Ok(true);
-        }
-        let published = self.fetcher.client.published(&id.name, &id.version)?;
-        Ok(versions::is_old_enough(published, Timestamp::now(), self.min_age_days))
     }
 }
 

@@ -10,6 +10,8 @@ pub enum DependencyFreedom {
     Keep,
     /// Those that the lock lacks, and those that are ahead of the app, are resolved.
     KeepUnlessAhead,
+    /// Those that the lock lacks, and those that differ from the app's, are resolved.
+    FollowApp,
     /// All are resolved afresh.
     Fresh,
 }

@@ -1,5 +1,6 @@
 //! Step 1: from a pin to its [`DependencyTree`] of verified packages.
 
+mod age;
 mod bundler;
 mod chooser;
 mod fetcher;
@@ -8,6 +9,7 @@ mod pin;
 mod tree;
 mod walk;
 
+pub use age::MinimumAge;
 pub use bundler::Bundler;
 pub use freedom::DependencyFreedom;
 pub use pin::{named_version, pin};
@@ -28,6 +30,7 @@ pub struct Resolver<'a> {
     manifest: &'a ProjectManifest,
     lock: &'a Lock,
     app: &'a App,
+    age: MinimumAge<'a>,
     fetcher: PackageFetcher<'a>,
     progress: &'a dyn Progress,
 }
@@ -41,7 +44,8 @@ impl<'a> Resolver<'a> {
         progress: &'a dyn Progress,
     ) -> Self {
         let fetcher = PackageFetcher::new(client, &stored.hashes, app, progress);
-        Self { manifest, lock: &stored.lock, app, fetcher, progress }
+        let age = MinimumAge::new(manifest, stored, app, client);
+        Self { manifest, lock: &stored.lock, app, age, fetcher, progress }
     }
 
     pub fn tree(
@@ -50,8 +54,7 @@ impl<'a> Resolver<'a> {
         freedom: DependencyFreedom,
     ) -> Result<DependencyTree, Problem> {
         let Self { manifest, lock, app, fetcher, .. } = self;
-        let chooser =
-            DependencyChooser::new(library, lock, freedom, manifest.min_age_days, app, fetcher)?;
+        let chooser = DependencyChooser::new(library, lock, freedom, self.age, app, fetcher)?;
         walk::tree(library, manifest, &chooser, fetcher)
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use nodejs_semver::Version;
 
+use super::age::MinimumAge;
 use crate::app::App;
 use crate::model::integrity::Integrity;
 use crate::model::package_id::PackageId;
@@ -20,6 +21,7 @@ pub fn pin(
     app: &App,
     locked_hashes: &BTreeMap<PackageId, Integrity>,
     client: &Client,
+    age: &MinimumAge,
 ) -> Result<Version, Problem> {
     let ceiling = guardrail::ceiling(app, &spec.name, sandbox_only)?;
     let ceiling = ceiling.as_ref();
@@ -29,7 +31,11 @@ pub fn pin(
     };
     let version = match versions::pin_without_registry(spec, ceiling, has_known_hash) {
         Some(version) => version,
-        None => versions::pin(spec, ceiling, &*client.packument(&spec.name)?)?,
+        None => match versions::pin(spec, ceiling, &*client.packument(&spec.name)?)? {
+            // If all are too new, the build refuses the best.
+            best if ceiling.is_none() => age.highest_pin(spec, &best)?.unwrap_or(best),
+            best => best,
+        },
     };
     versions::refuse_ahead(&spec.name, version, ceiling)
 }

@@ -52,7 +52,7 @@ pub fn tree(
             let parent = tree.packages.get_mut(&line.parent).expect("the line came from it");
             parent
                 .dependencies
-                .insert(line.alias, LockedDependency { range: line.spec, package: id });
+                .insert(line.alias, LockedDependency { range: line.declared, package: id });
         }
     }
     Ok(tree)
@@ -83,8 +83,8 @@ fn lines_of(
 
     let mut lines = Vec::new();
     let overrides = &manifest.libraries[&tree.root.name].overrides;
-    for (alias, spec) in wanted {
-        let spec = overrides.get(alias).unwrap_or(spec);
+    for (alias, asked) in wanted {
+        let spec = overrides.get(alias).unwrap_or(asked);
         // One of `bundleDependencies`: the tarball's own copy is the one that Node would load.
         if package.files.contains_key(&format!("node_modules/{alias}/package.json")) {
             continue;
@@ -94,6 +94,7 @@ fn lines_of(
             lines.push(DependencyLine {
                 parent: id.clone(),
                 alias: alias.clone(),
+                declared: asked.clone(),
                 spec: spec.clone(),
                 optional,
             });

@@ -6,6 +6,7 @@ use nodejs_semver::Version;
 use serde::Serialize;
 
 use super::fix::{Fix, FixSearch};
+use super::subject::Subject;
 use crate::model::code::ProblemCode;
 use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
@@ -23,6 +24,8 @@ pub struct Finding {
     pub severity: Severity,
     pub vulnerable_versions: String,
     pub bundled: bool,
+    /// The package whose tarball holds it, if it has none of its own.
+    pub shipped_in: Option<PackageId>,
     pub app_versions: BTreeSet<Version>,
     /// `None` if the app has no version of the package.
     pub app_safe: Option<bool>,
@@ -38,7 +41,8 @@ pub struct WaiverInForce {
 
 impl Finding {
     pub(super) fn new(search: &FixSearch) -> Self {
-        let FixSearch { app, library, locked, package, advisory, .. } = *search;
+        let FixSearch { app, subject, advisory, .. } = *search;
+        let Subject { library, package, shipped_in, bundled, .. } = subject;
         let Advisory { id, title, url, severity, vulnerable_versions, .. } = advisory.clone();
         let app_versions: BTreeSet<Version> = match app.resolve(&package.name) {
             Ok(version) if package.name == library.name => [version].into(),
@@ -53,7 +57,8 @@ impl Finding {
             url,
             severity,
             vulnerable_versions,
-            bundled: locked.packages[package].bundled,
+            bundled: *bundled,
+            shipped_in: shipped_in.cloned(),
             app_safe: (!app_versions.is_empty()).then_some(app_safe),
             app_versions,
             fix: search.fix(),

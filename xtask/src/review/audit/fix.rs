@@ -5,22 +5,22 @@ use std::collections::BTreeSet;
 use nodejs_semver::Version;
 use serde::Serialize;
 
+use super::subject::Subject;
 use crate::app::App;
-use crate::model::lock::LockedLibrary;
 use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
 use crate::model::spec::DependencySpec;
-use crate::npm::{Advisory, Client, Packument};
+use crate::npm::{Advisory, Client, NpmError, Packument};
+use crate::pipeline::MinimumAge;
 use crate::rules::{guardrail, versions};
 
 /// One vulnerable package of one library.
 pub struct FixSearch<'a> {
     pub app: &'a App,
     pub client: &'a Client,
-    pub library: &'a PinnedLibrary,
-    pub locked: &'a LockedLibrary,
-    pub package: &'a PackageId,
+    pub age: MinimumAge<'a>,
+    pub subject: &'a Subject<'a>,
     pub advisory: &'a Advisory,
 }
 
@@ -33,6 +33,16 @@ pub enum Fix {
         version: Version,
         command: String,
         fixed_in: Option<Version>,
+    },
+    /// As `Available`, once the releases that it needs are `min-age-days` old.
+    TooNew {
+        version: Version,
+        command: String,
+        fixed_in: Option<Version>,
+    },
+    /// The package comes inside another's tarball, and metadata does not say which version.
+    Shipped {
+        inside: PackageId,
     },
     /// The app's versions, or the ranges that the library asks for, keep the fix out of reach.
     Blocked {
@@ -50,40 +60,68 @@ impl FixSearch<'_> {
     }
 
     fn find(&self) -> Result<Fix, Problem> {
-        let PinnedLibrary { name, version: pinned, sandbox_only, .. } = self.library;
-        let ceiling = guardrail::ceiling(self.app, name, sandbox_only.is_some())?;
-        let releases = self.client.packument(&self.package.name)?;
-        let fixed_in = candidates(&releases, &self.package.version, ceiling.as_ref())
+        let Subject { library, package, shipped_in, .. } = self.subject;
+        if let Some(holder) = shipped_in {
+            return Ok(Fix::Shipped { inside: (*holder).clone() });
+        }
+        let ceiling = guardrail::ceiling(self.app, &library.name, library.sandbox_only.is_some())?;
+        let releases = self.client.packument(&package.name)?;
+        let fixed_in = candidates(&releases, &package.version, ceiling.as_ref())
             .find(|version| !self.advisory.affects(version))
             .cloned();
-        let is_own = *self.package == PackageId::new(name, pinned);
-        for version in candidates(&*self.client.packument(name)?, pinned, ceiling.as_ref()) {
-            if ceiling.as_ref().is_some_and(|app| version > app) {
-                break;
-            }
-            let (is_mended, flag) = match is_own {
-                true => (!self.advisory.affects(version), ""),
-                false => (self.is_safe_afresh(PackageId::new(name, version))?, " --deps"),
-            };
-            if is_mended {
-                let command = format!("cargo vendored upgrade {name}@{version}{flag}");
-                return Ok(Fix::Available { version: version.clone(), command, fixed_in });
-            }
+        if let Some((version, command)) = self.lowest_upgrade(ceiling.as_ref(), &self.age)? {
+            return Ok(Fix::Available { version, command, fixed_in });
         }
-        Ok(fixed_in.map_or(Fix::Unreleased, |fixed_in| Fix::Blocked { fixed_in }))
+        Ok(match self.lowest_upgrade(ceiling.as_ref(), &self.age.after_waiting())? {
+            Some((version, command)) => Fix::TooNew { version, command, fixed_in },
+            None => fixed_in.map_or(Fix::Unreleased, |fixed_in| Fix::Blocked { fixed_in }),
+        })
     }
 
-    /// Whether a fresh tree under `root` avoids the advisory. This reads metadata alone: a real
-    /// resolution would download the tarballs of every candidate.
-    fn is_safe_afresh(&self, root: PackageId) -> Result<bool, Problem> {
+    /// The lowest pin that mends it and that `upgrade` would take, with the command.
+    fn lowest_upgrade(
+        &self,
+        ceiling: Option<&Version>,
+        age: &MinimumAge,
+    ) -> Result<Option<(Version, String)>, Problem> {
+        let PinnedLibrary { name, version: pinned, .. } = self.subject.library;
+        let is_own = self.subject.package == PackageId::new(name, pinned);
+        for version in candidates(&*self.client.packument(name)?, pinned, ceiling) {
+            if ceiling.is_some_and(|app| version > app) {
+                break;
+            }
+            let root = PackageId::new(name, version);
+            if is_own && self.advisory.affects(version)
+                || ceiling.is_none() && !age.is_met(&root)?
+            {
+                continue;
+            }
+            if self.is_safe(root, !is_own, age)? {
+                let flag = if is_own { "" } else { " --deps" };
+                let command = format!("cargo vendored upgrade {name}@{version}{flag}");
+                return Ok(Some((version.clone(), command)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the tree under `root` can be resolved, and, if that is done `afresh`, avoids the
+    /// advisory. This reads metadata alone: a real resolution would download every candidate.
+    fn is_safe(&self, root: PackageId, afresh: bool, age: &MinimumAge) -> Result<bool, Problem> {
         let (mut pending, mut seen) = (vec![root], BTreeSet::new());
         while let Some(id) = pending.pop() {
-            if id.name == self.package.name && self.advisory.affects(&id.version) {
+            if afresh && id.name == self.subject.package.name && self.advisory.affects(&id.version)
+            {
                 return Ok(false);
             }
-            if seen.insert(id.clone()) {
-                for (alias, spec) in self.dependencies(&id)? {
-                    pending.extend(self.choose(&alias, &spec)?);
+            if !seen.insert(id.clone()) {
+                continue;
+            }
+            for (alias, spec) in self.dependencies(&id)? {
+                match self.choose(&alias, &spec, age)? {
+                    Choice::Release(id) => pending.push(id),
+                    Choice::Elsewhere => {}
+                    Choice::Refused => return Ok(false),
                 }
             }
         }
@@ -96,24 +134,58 @@ impl FixSearch<'_> {
         let release = self.client.release(&id.name, &id.version)?;
         let mut dependencies = release.dependencies;
         dependencies.extend(release.optional_dependencies);
-        for (_, package) in self.locked.packages.iter().filter(|(each, _)| each.name == id.name) {
+        for (_, package) in
+            self.subject.locked.packages.iter().filter(|(each, _)| each.name == id.name)
+        {
             let peers = package.peer_dependencies.iter();
             for (name, range) in peers.filter(|(name, _)| package.dependencies.contains_key(*name))
             {
                 dependencies.entry(name.clone()).or_insert_with(|| range.clone());
             }
         }
-        Ok(dependencies.into_iter().filter(|(name, _)| !self.locked.peers.contains(name)).collect())
+        Ok(dependencies
+            .into_iter()
+            .filter(|(name, _)| !self.subject.locked.peers.contains(name))
+            .collect())
     }
 
-    fn choose(&self, alias: &str, spec: &str) -> Result<Option<PackageId>, Problem> {
-        let spec = self.library.overrides.get(alias).map_or(spec, String::as_str);
-        let spec = DependencySpec::parse(alias, spec);
+    fn choose(&self, alias: &str, asked: &str, age: &MinimumAge) -> Result<Choice, Problem> {
+        let overridden = self.subject.library.overrides.get(alias);
+        let spec = DependencySpec::parse(alias, overridden.map_or(asked, String::as_str));
+        // A shipped package's name may be private, so no registry is asked for it.
+        if self.subject.locked.shipped().any(|(_, shipped)| shipped.name == spec.name)
+            && !self.subject.locked.packages.keys().any(|id| id.name == spec.name)
+        {
+            return Ok(Choice::Elsewhere);
+        }
         let bound = guardrail::bound(self.app, spec.name, &spec.range());
-        let packument = self.client.packument(spec.name)?;
-        let best = versions::for_dependency(&spec, bound.as_ref(), &packument).into_iter().next();
-        Ok(best.map(|version| PackageId::new(spec.name, version)))
+        let packument = match self.client.packument(spec.name) {
+            Err(NpmError::UnknownPackage { .. }) => return Ok(Choice::Elsewhere),
+            other => other?,
+        };
+        let candidates = versions::for_dependency(&spec, bound.as_ref(), &packument);
+        let ceiling = overridden.filter(|_| bound.is_none()).and_then(|_| {
+            let asked = DependencySpec::parse(alias, asked).range();
+            guardrail::bound_of_overridden(self.app, spec.name, &asked)
+        });
+        for version in &candidates {
+            let id = PackageId::new(spec.name, version);
+            if bound.is_some() || age.is_met(&id)? {
+                let is_ahead = ceiling.is_some_and(|ceiling| id.version > ceiling);
+                return Ok(if is_ahead { Choice::Refused } else { Choice::Release(id) });
+            }
+        }
+        Ok(if candidates.is_empty() { Choice::Elsewhere } else { Choice::Refused })
     }
+}
+
+/// What `upgrade` would make of one dependency.
+enum Choice {
+    Release(PackageId),
+    /// The registry has none. It may be optional, or ship in its parent's tarball.
+    Elsewhere,
+    /// It is too new, or ahead of the app.
+    Refused,
 }
 
 /// Releases from `first` upwards. A prerelease counts only if it is already ours or the app's.
@@ -130,6 +202,8 @@ impl Fix {
     pub fn summary(&self) -> String {
         match self {
             Self::Available { command, .. } => command.replace("cargo vendored ", ""),
+            Self::TooNew { command, .. } => command.replace("cargo vendored ", "wait, then "),
+            Self::Shipped { inside } => format!("inside {inside}"),
             Self::Blocked { fixed_in } => format!("{fixed_in}, out of reach"),
             Self::Unreleased => "none released".into(),
             Self::Unknown { .. } => "unknown".into(),
@@ -143,6 +217,15 @@ impl Fix {
                 format!("{package} {version} mends it; run `{command}`")
             }
             Self::Available { command, .. } => format!("run `{command}`, which drops {package}"),
+            Self::TooNew { command, .. } => format!(
+                "the upgrade that mends it is not yet `min-age-days` old; wait, have the app lock \
+                 it, or lower that under [policy], and then run `{command}`"
+            ),
+            Self::Shipped { inside } => format!(
+                "{package} ships inside {inside}, so only another version of {} can mend it; try \
+                 one, {WAIVE}",
+                inside.name
+            ),
             Self::Blocked { fixed_in } => format!(
                 "{package} {fixed_in} mends it, but no upgrade within the guardrail gets there; \
                  upgrade the app first, widen a dependency's range with `overrides`, {WAIVE}"

@@ -2,79 +2,77 @@
 
 mod finding;
 mod fix;
+mod subject;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use jiff::civil::Date;
-use nodejs_semver::Version;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::app::App;
 use crate::model::code::ProblemCode;
-use crate::model::lock::Lock;
+use crate::model::lock::{Lock, StoredLock};
 use crate::model::manifest::{ProjectManifest, Waiver};
-use crate::model::problem::Problem;
-use crate::npm::Client;
+use crate::model::problem::{Problem, Problems};
+use crate::npm::{Client, NpmError};
+use crate::pipeline::MinimumAge;
 use finding::{Finding, WaiverInForce};
 use fix::FixSearch;
+use subject::Subject;
 
 /// What the registry knows against the locked packages.
 #[derive(Serialize)]
 pub struct Audit {
-    /// How many releases it was asked about.
+    /// How many releases an answer came for.
     pub packages: usize,
+    /// Whether one came for every release.
+    pub complete: bool,
     /// The most severe first.
     pub findings: Vec<Finding>,
-    /// Findings without a waiver in force, and expired waivers.
+    /// Findings without a waiver in force, expired waivers, and registries that gave no answer.
     #[serde(skip)]
     pub problems: Vec<Problem>,
-    /// Waivers that match no finding.
+    /// Waivers that match no finding, and bundled code that is no release.
     #[serde(skip)]
     pub warnings: Vec<Problem>,
 }
 
 impl Audit {
-    /// Fails if the registry could not be asked.
+    /// Fails if no registry gave an answer.
     pub fn run(
         manifest: &ProjectManifest,
-        lock: &Lock,
+        stored: &StoredLock,
         app: &App,
         client: &Client,
         today: Date,
-    ) -> Result<Self, Problem> {
-        let locked = || {
-            let libraries = manifest.libraries.values();
-            let trees = libraries.filter_map(|each| Some((each, lock.libraries.get(&each.name)?)));
-            trees.flat_map(|(each, tree)| tree.packages.keys().map(move |id| (each, tree, id)))
+    ) -> Result<Self, Problems> {
+        let subjects = Subject::all(manifest, &stored.lock);
+        let releases = subjects.iter().map(Subject::release).collect();
+        let answers = client.advisories(&releases, manifest.audit.as_ref()).map_err(unanswered)?;
+        let failures = answers.failures.into_iter().map(|error| Err::<(), _>(unanswered(error)));
+        let failures = match Problems::collect(failures) {
+            Err(failures) if answers.advisories.is_empty() => return Err(failures),
+            outcome => outcome.err().map_or(Vec::new(), |failures| failures.0),
         };
-        let mut question = BTreeMap::<String, BTreeSet<Version>>::new();
-        for (_, _, id) in locked() {
-            question.entry(id.name.clone()).or_default().insert(id.version.clone());
-        }
-        let advisories = client.advisories(&question).map_err(|error| {
-            Problem::unable(ProblemCode::Audit, format!("could not audit: {error}"))
-                .maybe_hint(error.hint())
-        })?;
-        let searches = locked().flat_map(|(library, locked, package)| {
-            let known = advisories.get(&package.name).into_iter().flatten();
-            let affecting = known.filter(|advisory| advisory.affects(&package.version));
-            affecting.map(move |advisory| FixSearch {
-                app,
-                client,
-                library,
-                locked,
-                package,
-                advisory,
-            })
+
+        let age = MinimumAge::new(manifest, stored, app, client);
+        let searches = subjects.iter().flat_map(|subject| {
+            let affecting = answers.advisories.get(&subject.package).into_iter().flatten();
+            affecting.map(move |advisory| FixSearch { app, client, age, subject, advisory })
         });
         let mut findings: Vec<_> = Vec::from_iter(searches).par_iter().map(Finding::new).collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
 
-        let packages = question.values().map(BTreeSet::len).sum();
-        Ok(Self::with_waivers(packages, findings, manifest, today))
+        let mut audit = Self::with_waivers(answers.advisories.len(), findings, manifest, today);
+        audit.complete = subjects.iter().all(|it| answers.advisories.contains_key(&it.package));
+        if !failures.is_empty() {
+            // A waiver may be for a finding that the silent registry would have given.
+            audit.warnings.clear();
+        }
+        audit.problems.extend(failures);
+        audit.warnings.extend(versionless(manifest, &stored.lock));
+        Ok(audit)
     }
 
     /// A waiver holds through the day that it names.
@@ -84,7 +82,8 @@ impl Audit {
         manifest: &ProjectManifest,
         today: Date,
     ) -> Self {
-        let mut audit = Self { packages, findings, problems: Vec::new(), warnings: Vec::new() };
+        let mut audit =
+            Self { packages, complete: true, findings, problems: Vec::new(), warnings: Vec::new() };
         manifest.waivers.iter().for_each(|waiver| audit.apply(waiver, today));
         let open = audit.findings.iter().filter(|finding| finding.waiver.is_none());
         audit.problems.extend(open.map(|each| each.problem(&manifest.libraries[&each.library])));
@@ -116,4 +115,23 @@ impl Audit {
             ));
         }
     }
+}
+
+fn unanswered(error: NpmError) -> Problem {
+    Problem::unable(ProblemCode::Audit, format!("could not audit: {error}"))
+        .maybe_hint(error.hint())
+}
+
+/// Advisories are about releases. Code without a version is audited as part of its holder.
+fn versionless(manifest: &ProjectManifest, lock: &Lock) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    for library in manifest.libraries.values() {
+        let shipped = lock.libraries.get(&library.name).into_iter().flat_map(|it| it.shipped());
+        for (holder, package) in shipped.filter(|(_, it)| it.bundled && it.version.is_none()) {
+            let message =
+                format!("{holder} ships {package} with no version, so it counts as {holder}");
+            warnings.push(Problem::unable(ProblemCode::Audit, message).about(library));
+        }
+    }
+    warnings
 }

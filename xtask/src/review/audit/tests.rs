@@ -29,6 +29,7 @@ fn a_waiver_holds_through_its_last_day() {
             severity: Severity::High,
             vulnerable_versions: "*".into(),
             bundled: true,
+            shipped_in: None,
             app_versions: BTreeSet::new(),
             app_safe: None,
             fix: Fix::Unreleased,

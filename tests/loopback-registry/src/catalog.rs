@@ -71,7 +71,8 @@ impl Catalog {
                 self.packages.get(&name).map_or(Vec::new(), |it| it.advisories.clone());
             // Every real database of advisories has this package.
             if name == "minimist" {
-                advisories.push(json!({"id": 1, "title": "Pollution", "vulnerable_versions": "<0.2.1"}));
+                advisories
+                    .push(json!({"id": 1, "title": "Pollution", "vulnerable_versions": "<0.2.1"}));
             }
             (!advisories.is_empty()).then(|| (name, Value::from(advisories)))
         });

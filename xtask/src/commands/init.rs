@@ -50,8 +50,10 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     }
     let Some(workflow) = workflow else { return Ok(report) };
     if source.as_ref().is_some_and(ToolSource::is_local) {
-        report = report
-            .note("VENDORED_SOURCE in the workflow is a folder of this machine; set it to a URL that CI can reach");
+        report = report.note(
+            "VENDORED_SOURCE in the workflow is a folder of this machine; set it to a URL \
+            that CI can reach",
+        );
     }
     let path = workflow.path.strip_prefix(&new.root).unwrap_or(&workflow.path);
     Ok(match workflow.write() {

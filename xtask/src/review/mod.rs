@@ -1,5 +1,5 @@
-//! What a person needs to judge the registry: what an upgrade changes, which advisories apply, and
-//! a bill of materials.
+//! What a person needs to judge the registry: what an upgrade changes, how far pins can move, which
+//! advisories apply, and a bill of materials.
 
 pub mod audit;
 pub mod diff;

@@ -125,8 +125,9 @@ fn the_registry_may_be_named_in_the_apps_folder_or_its_workspace() {
     assert!(!sees_other());
     for (file, registry, is_other) in [
         ("app/.npmrc", &other, true),
-        ("app/web/.npmrc", &project.registry, false),
-        (".npmrc", &other, true),
+        // npm ignores a member's file, so it only fills in what the others leave unset.
+        ("app/web/.npmrc", &project.registry, true),
+        (".npmrc", &project.registry, false),
     ] {
         project.write(file, format!("registry={}", registry.url()));
         assert_eq!(sees_other(), is_other, "{file}");

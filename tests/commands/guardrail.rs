@@ -114,6 +114,8 @@ fn the_same_release_with_another_hash_fails_loudly() {
     lock_right_with(&other);
     project.refuses("upgrade right", 1).says(&["right@2.0.0 with a different integrity", &other]);
     lock_right_with("sha1-2jmj7l5rSw0yVb/vlWAYkK/YBwk=");
+    project.refuses("upgrade right", 1).says(&["right@2.0.0 with a different integrity", "sha1-"]);
+    lock_right_with("");
     project.run("upgrade right").ok();
     lock_right_with(&other);
     project.refuses("guardrail", 1).says(&["different integrity"]);

@@ -6,6 +6,7 @@ mod guardrail;
 mod help;
 mod policy;
 mod regen;
+mod registries;
 mod released;
 mod repository;
 mod suites;

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
+use crate::model::syntax::SyntaxError;
+
 /// The largest lockfile, manifest or settings file that is read.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
 
@@ -36,6 +38,18 @@ pub enum FileError {
     /// It is a lockfile of a version whose meaning is not known.
     #[error("has lockfile version {found:?}, and only {supported} can be read")]
     Unsupported { found: String, supported: &'static str },
+    /// A setting has a value or a shape whose meaning is not known.
+    #[error("sets `{}` in a way whose effect on the install is not known", .0.escape_debug())]
+    UnknownSetting(String),
+}
+
+impl From<SyntaxError> for FileError {
+    fn from(error: SyntaxError) -> Self {
+        match error {
+            SyntaxError::Conflict { line } => FileError::Conflict { line },
+            SyntaxError::Malformed(message) => FileError::Malformed(message),
+        }
+    }
 }
 
 impl FileError {
@@ -45,6 +59,9 @@ impl FileError {
             FileError::TooLarge => format!("check that {file} is what the package manager wrote"),
             FileError::Conflict { .. } => format!("finish the merge of {file}"),
             FileError::Malformed(_) => format!("mend {file}, or restore it from version control"),
+            FileError::UnknownSetting(_) => {
+                format!("give that setting a plain value in {file}, or update cargo-vendored")
+            }
             FileError::Unsupported { supported, .. } => {
                 format!("write {file} with a package manager that uses version {supported}")
             }

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use super::discover::LockfileLocation;
 use super::file;
-use super::lockfile::{Lockfile, LockfileLayout};
+use super::lockfile::{Lockfile, LockfileLayout, PnpmGraph};
+use super::manager::PackageManager;
 use super::manifest::AppManifest;
-use super::settings::ManagerSettings;
-use super::spec::{Installed, Requirement};
+use super::overrides::OverrideRule;
+use super::settings::{self, ManagerSettings};
+use super::spec::{Installed, Requirement, split_registry};
 use super::unresolved::{Staleness, UnresolvedReason};
 use super::workspaces::WorkspaceGlobs;
 
@@ -18,6 +20,8 @@ pub type Lookup = Result<Option<Installed>, UnresolvedReason>;
 pub struct InstallInputs {
     pub found: LockfileLocation,
     pub lockfile: Lockfile,
+    /// Only where pnpm hoists.
+    pub pnpm_graph: Option<PnpmGraph>,
     pub settings: ManagerSettings,
     pub app: WorkspaceMember,
     /// The folders between the app and the lockfile that get a `node_modules`, nearest first. The
@@ -39,9 +43,9 @@ impl InstallInputs {
         manifest: AppManifest,
         found: &LockfileLocation,
     ) -> Result<InstallInputs, UnresolvedReason> {
-        let lockfile = file::read(&found.path())
-            .and_then(|text| Lockfile::parse(found.manager, &text.unwrap_or_default()))
-            .map_err(UnresolvedReason::in_file(found.file))?;
+        let in_lockfile = || UnresolvedReason::in_file(found.file);
+        let text = file::read(&found.path()).map_err(in_lockfile())?.unwrap_or_default();
+        let lockfile = Lockfile::parse(found.manager, &text).map_err(in_lockfile())?;
 
         let app = WorkspaceMember { path: relative(folder, &found.root), manifest };
         let mut above = Vec::new();
@@ -54,7 +58,10 @@ impl InstallInputs {
         }
 
         let root = &above.last().unwrap_or(&app).manifest;
-        let settings = ManagerSettings::read(found, &lockfile.layout, root, &app.manifest)?;
+        let settings = settings::read(found, &lockfile.layout, root, &app.manifest)?;
+        let is_hoisted_by_pnpm = found.manager == PackageManager::Pnpm && settings.linker.hoists();
+        let pnpm_graph = is_hoisted_by_pnpm.then(|| PnpmGraph::parse(&text));
+        let pnpm_graph = pnpm_graph.transpose().map_err(in_lockfile())?;
 
         let workspaces = WorkspaceGlobs::of(root);
         let is_covered = |member: &WorkspaceMember| match &lockfile.layout {
@@ -71,7 +78,7 @@ impl InstallInputs {
             return Err(UnresolvedReason::NotCovered { file, manager, folder: app.path });
         }
         above.retain(is_covered);
-        Ok(InstallInputs { found: found.clone(), lockfile, settings, app, above })
+        Ok(InstallInputs { found: found.clone(), lockfile, pnpm_graph, settings, app, above })
     }
 
     /// The app and the folders above it, in the order in which Node searches them.
@@ -91,9 +98,46 @@ impl InstallInputs {
         name: &str,
         spec: &'a str,
     ) -> Result<&'a str, UnresolvedReason> {
-        let spec = self.settings.through_catalog(name, spec)?;
-        let replacement = self.settings.overrides.replacement(&member.manifest, name, spec);
-        from_registry(name, self.settings.through_catalog(name, replacement.unwrap_or(spec))?)
+        let listed = self.settings.through_catalog(name, spec)?;
+        let rules = self.settings.overrides.matching(&member.manifest, name, listed);
+        let replacement = |rule: &&'a OverrideRule| self.settings.through_catalog(name, &rule.spec);
+        let mut wanted = rules.first().map_or(Ok(listed), replacement)?;
+        // How pnpm ranks its rules changes with its version. Where they are all as they were at
+        // the install, the lockfile shows which one won, if any.
+        if let LockfileLayout::Folders(locked) = &self.lockfile.layout
+            && let Some(recorded) =
+                locked.folders.get(&member.path).and_then(|it| it.recorded.get(name))
+            && rules.iter().all(|rule| rule.is_locked)
+        {
+            let mut specs = rules.iter().flat_map(replacement);
+            wanted = specs.find(|it| it == recorded).unwrap_or(match recorded == spec {
+                true => listed,
+                false => wanted,
+            });
+        }
+        self.unless_foreign(name, wanted)
+    }
+
+    /// `spec`, if it names a registry release.
+    pub fn unless_foreign<'a>(
+        &self,
+        name: &str,
+        spec: &'a str,
+    ) -> Result<&'a str, UnresolvedReason> {
+        match self.requirement(name, spec) {
+            Requirement::Release { .. } => Ok(spec),
+            Requirement::Other(origin) => Err(UnresolvedReason::NotFromRegistry(origin)),
+        }
+    }
+
+    fn requirement(&self, name: &str, spec: &str) -> Requirement {
+        match split_registry(spec).filter(|_| self.found.manager == PackageManager::Pnpm) {
+            Some((_, alias)) if alias.contains('@') => {
+                Requirement::parse(name, &format!("npm:{alias}"))
+            }
+            Some((_, range)) => Requirement::parse(name, range),
+            None => Requirement::parse(name, spec),
+        }
     }
 
     /// `source`, if installing `wanted` could have given it.
@@ -101,7 +145,7 @@ impl InstallInputs {
         match source {
             None => Err(self.stale(Staleness::Missing(format!("{name}@{wanted}")))),
             Some(source @ Installed::Release { name: real, version })
-                if !Requirement::parse(name, wanted).accepts(source) =>
+                if !self.requirement(name, wanted).accepts(source) =>
             {
                 let (locked, wanted) = (format!("{real}@{version}"), wanted.into());
                 Err(self.stale(Staleness::Differs { locked, wanted }))
@@ -115,7 +159,7 @@ impl InstallInputs {
         let Some(spec) = self.settings.overrides.blanket(name) else {
             return Ok(Some(source.clone()));
         };
-        let wanted = from_registry(name, self.settings.through_catalog(name, spec)?)?;
+        let wanted = self.unless_foreign(name, self.settings.through_catalog(name, spec)?)?;
         self.unless_stale(name, wanted, Some(source))
     }
 
@@ -124,15 +168,7 @@ impl InstallInputs {
     }
 }
 
-/// `spec`, if it names a registry release.
-pub fn from_registry<'a>(name: &str, spec: &'a str) -> Result<&'a str, UnresolvedReason> {
-    match Requirement::parse(name, spec) {
-        Requirement::Release { .. } => Ok(spec),
-        Requirement::Other(origin) => Err(UnresolvedReason::NotFromRegistry(origin)),
-    }
-}
-
-fn relative(folder: &Path, root: &Path) -> String {
+pub fn relative(folder: &Path, root: &Path) -> String {
     let parts = folder.iter().skip(root.iter().count()).map(|part| part.to_string_lossy());
     parts.collect::<Vec<_>>().join("/")
 }

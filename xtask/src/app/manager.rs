@@ -3,13 +3,15 @@
 use std::fmt;
 
 pub const BINARY_LOCKFILE: &str = "bun.lockb";
+pub const SHRINKWRAP: &str = "npm-shrinkwrap.json";
 
-/// Each manager's lockfiles, the one it prefers first.
-pub const LOCKFILES: [(PackageManager, &[&str]); 4] = [
-    (PackageManager::Npm, &["npm-shrinkwrap.json", "package-lock.json"]),
-    (PackageManager::Pnpm, &["pnpm-lock.yaml"]),
-    (PackageManager::Yarn, &["yarn.lock"]),
-    (PackageManager::Bun, &["bun.lock", BINARY_LOCKFILE]),
+pub const LOCKFILES: [(PackageManager, &str); 6] = [
+    (PackageManager::Npm, SHRINKWRAP),
+    (PackageManager::Npm, "package-lock.json"),
+    (PackageManager::Pnpm, "pnpm-lock.yaml"),
+    (PackageManager::Yarn, "yarn.lock"),
+    (PackageManager::Bun, "bun.lock"),
+    (PackageManager::Bun, BINARY_LOCKFILE),
 ];
 
 /// A package manager, and so a kind of lockfile.

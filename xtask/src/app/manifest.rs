@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::file::{self, FileError};
-use super::syntax::{self, Syntax, SyntaxNode};
 use crate::model::spec::split_name;
+use crate::model::syntax::{self, Syntax, SyntaxNode};
 
 /// The sections that install a package, in the order in which they win over each other.
 pub type Sections = [&'static str; 3];
@@ -49,7 +49,10 @@ impl AppManifest {
     /// The name and version of the package manager that the project has chosen.
     pub fn package_manager(&self) -> Option<(&str, Option<&str>)> {
         self.get("packageManager").text().map(split_name).or_else(|| {
-            let engine = self.get("devEngines").get("packageManager");
+            let engine = match self.get("devEngines").get("packageManager") {
+                SyntaxNode::List(engines) if engines.len() == 1 => &engines[0],
+                engine => engine,
+            };
             Some((engine.get("name").text()?, engine.get("version").text()))
         })
     }

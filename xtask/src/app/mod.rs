@@ -3,7 +3,7 @@
 //! The answer is what Node would resolve from the app's folder after an install, found without
 //! `node_modules`. Where the files do not settle it, the answer is `Unresolved`, never a guess.
 //!
-//! `discover` picks the lockfile, `syntax` and `lockfile` read it, `inputs` gathers what the
+//! `discover` picks the lockfile, `lockfile` reads it, `inputs` gathers what the
 //! manifests and settings ask for, and `resolve` finds the version in all that.
 
 mod discover;
@@ -13,10 +13,10 @@ mod lockfile;
 mod manager;
 mod manifest;
 mod overrides;
+mod project;
 mod resolve;
 mod settings;
 mod spec;
-mod syntax;
 #[cfg(test)]
 mod tests;
 mod unresolved;
@@ -24,6 +24,7 @@ mod workspaces;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use nodejs_semver::Version;
 
@@ -31,20 +32,17 @@ pub use lockfile::Lockfile;
 pub use manager::PackageManager;
 pub use unresolved::Unresolved;
 
+use crate::model::app_release::AppRelease;
 use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
+use crate::npm::AppInstall;
 use file::FileError;
-use inputs::InstallInputs;
-use lockfile::AppRelease;
 use manifest::AppManifest;
-use unresolved::UnresolvedReason;
+use project::LockedProject;
 
 /// An app's package folder, with the lockfile that governs it.
 #[derive(Debug)]
-pub struct App {
-    lockfile: Option<PathBuf>,
-    inputs: Result<InstallInputs, UnresolvedReason>,
-}
+pub struct App(Arc<LockedProject>);
 
 impl App {
     /// Reads the app in `app_dir`.
@@ -60,33 +58,34 @@ impl App {
         let manifest = AppManifest::read(&folder)
             .map_err(|source| AppError::Manifest { path: app_dir.into(), source })?
             .ok_or_else(|| AppError::NoManifest { path: app_dir.into() })?;
-        Ok(match discover::governing_lockfile(&folder) {
-            Ok(found) => App {
-                inputs: InstallInputs::load(&folder, manifest, &found),
-                lockfile: Some(found.path()),
-            },
-            Err(reason) => App { lockfile: None, inputs: Err(reason) },
-        })
+        Ok(App(Arc::new(LockedProject::load(folder, manifest))))
     }
 
     /// The registry release that `require(name)` gives in the app's folder.
     pub fn resolve(&self, name: &str) -> Result<Version, Unresolved> {
-        match &self.inputs {
-            Ok(inputs) => resolve::version(inputs, name),
-            Err(reason) => Err(reason.clone()),
-        }
-        .map_err(|reason| Unresolved::new(name, reason))
+        self.0.resolve(name).map_err(|reason| Unresolved::new(name, reason))
     }
 
     /// Every registry release of the package `name` in the lockfile, lowest first, under whatever
     /// alias and at whatever depth it is installed.
     pub fn locked(&self, name: &str) -> &[AppRelease] {
-        self.inputs.as_ref().map_or(&[], |inputs| inputs.lockfile.locked(name))
+        self.0.locked(name)
     }
 
     /// The lockfile that governs the app, when there is exactly one.
-    pub fn lockfile(&self) -> Option<&Path> {
-        self.lockfile.as_deref()
+    pub fn lockfile(&self) -> Option<PathBuf> {
+        self.0.found.as_ref().map(|found| found.path())
+    }
+
+    /// What a registry client must know to get packages from where the app does.
+    pub fn install(&self) -> AppInstall {
+        let (project, folder) = (self.0.clone(), self.0.folder.clone());
+        AppInstall {
+            dialect: self.0.dialect(),
+            root: self.0.found.as_ref().map_or(&folder, |found| &found.root).clone(),
+            folder,
+            releases: Box::new(move |name| project.releases_to_follow(name)),
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! `overrides` and `resolutions`: rules that replace the spec of a dependency.
 
+use std::collections::{HashMap, HashSet};
+
 use nodejs_semver::{Range, Version};
 
 use super::manifest::{AppManifest, DEV_FIRST};
-use super::spec::{canonical, split_last_package};
-use super::syntax::SyntaxNode;
+use super::spec::{canonical, catalog_name, matches_wildcards, split_last_package};
 use crate::model::spec::split_name;
+use crate::model::syntax::SyntaxNode;
 
 /// The rules of a project, the one that wins first.
 #[derive(Debug, Default)]
@@ -15,19 +17,52 @@ pub struct Overrides {
     compares_text: bool,
 }
 
-/// Each selector is `name` or `name@range`.
+/// Each selector is `name` or `name@range`. In pnpm's, the name may have wildcards.
 #[derive(Debug)]
-struct OverrideRule {
+pub struct OverrideRule {
     parent: Option<String>,
     package: String,
-    spec: String,
+    /// The only section of a manifest that the rule applies to.
+    section: Option<&'static str>,
+    pub spec: String,
+    /// Whether pnpm's lockfile records the rule, so that the install has taken it into account.
+    pub is_locked: bool,
 }
 
 impl Overrides {
-    /// npm's objects, which nest under the parent's name, and pnpm's `parent>name` keys.
-    pub fn nested(tables: &[&SyntaxNode], root: &AppManifest) -> Overrides {
+    /// pnpm's flat tables, beside the one in its lockfile. It fails with a key that it cannot read.
+    pub fn of_pnpm(
+        tables: &[&SyntaxNode],
+        locked: &SyntaxNode,
+        root: &AppManifest,
+    ) -> Result<Overrides, String> {
+        let locked: HashMap<&str, &str> = locked.pairs().collect();
+        let (mut rules, mut seen) = (Vec::new(), HashSet::new());
+        let entries = tables.iter().flat_map(|table| table.entries());
+        for (key, value) in entries.filter(|(key, _)| seen.insert(key)) {
+            let (parent, package) = split_parent(key);
+            let (package, section) = match package.rsplit_once(':') {
+                Some((package, "prod")) => (package, Some("dependencies")),
+                Some((package, "optional")) => (package, Some("optionalDependencies")),
+                Some((package, "peer")) => (package, Some("peerDependencies")),
+                None => (package, None),
+                Some(_) => return Err(key.clone()),
+            };
+            value.text().ok_or(key)?;
+            rules.extend(OverrideRule::new(parent, package, value, root).map(|rule| {
+                // The lockfile has what a catalog gave, which is checked when the rule is used.
+                let is_same = |it: &&str| *it == rule.spec || catalog_name(&rule.spec).is_some();
+                let is_locked = locked.get(key.as_str()).is_some_and(is_same);
+                OverrideRule { section, is_locked, ..rule }
+            }));
+        }
+        Ok(Overrides { rules, compares_text: false }.most_specific_first())
+    }
+
+    /// npm's objects, which nest under the parent's name, and bun's `parent>name` keys.
+    pub fn nested(table: &SyntaxNode, root: &AppManifest) -> Overrides {
         let mut rules = Vec::new();
-        for (key, value) in tables.iter().flat_map(|table| table.entries()) {
+        for (key, value) in table.entries() {
             let (parent, package) = split_parent(key);
             rules.extend(OverrideRule::new(parent, package, value, root));
             let children = value.entries().iter().filter(|(child, _)| child != ".");
@@ -53,27 +88,36 @@ impl Overrides {
     }
 
     fn most_specific_first(mut self) -> Overrides {
-        self.rules
-            .sort_by_key(|rule| (rule.parent.is_none(), split_name(&rule.package).1.is_none()));
+        self.rules.sort_by_key(|rule| {
+            let range = split_name(&rule.package).1;
+            let is_general = [rule.parent.is_none(), rule.package.contains('*'), range.is_none()];
+            (range == Some(""), is_general, rule.section.is_none())
+        });
         self
     }
 
-    /// The spec that replaces `spec` where `parent` asks for `name`.
-    pub fn replacement(&self, parent: &AppManifest, name: &str, spec: &str) -> Option<&str> {
+    /// The rules that match where `parent` asks for `name` with `spec`, the one that wins first.
+    pub fn matching(&self, parent: &AppManifest, name: &str, spec: &str) -> Vec<&OverrideRule> {
         let applies = |rule: &&OverrideRule| {
             let (package, range) = split_name(&rule.package);
-            package == name
-                && range.is_none_or(|range| self.selects(name, range, spec))
+            matches_wildcards(package, name)
+                && range.is_none_or(|range| match range {
+                    "" => converges(&rule.spec, spec),
+                    range => self.selects(name, range, spec),
+                })
+                && rule.section.is_none_or(|section| !parent.get(section).get(name).is_null())
                 && rule.parent.as_deref().is_none_or(|selector| is_parent(selector, parent))
         };
-        self.rules.iter().find(applies).map(|rule| rule.spec.as_str())
+        self.rules.iter().filter(applies).collect()
     }
 
     /// The spec that replaces every spec of `name`, when no narrower rule makes an exception.
     pub fn blanket(&self, name: &str) -> Option<&str> {
-        let mut rules = self.rules.iter().filter(|rule| split_name(&rule.package).0 == name);
+        let names_it = |rule: &&OverrideRule| matches_wildcards(split_name(&rule.package).0, name);
+        let mut rules = self.rules.iter().filter(names_it);
         let only = rules.next().filter(|_| rules.next().is_none())?;
-        (only.parent.is_none() && only.package == name).then_some(only.spec.as_str())
+        let is_general = only.parent.is_none() && only.section.is_none();
+        (is_general && split_name(&only.package).1.is_none()).then_some(only.spec.as_str())
     }
 
     fn selects(&self, name: &str, selector: &str, spec: &str) -> bool {
@@ -98,16 +142,24 @@ impl OverrideRule {
         Some(OverrideRule {
             parent: parent.map(Into::into),
             package: package.into(),
+            section: None,
             spec: spec.into(),
+            is_locked: false,
         })
     }
+}
+
+/// pnpm's `name@` rule replaces only a range that admits its version. A catalog may supply that.
+fn converges(version: &str, spec: &str) -> bool {
+    Range::parse(spec)
+        .is_ok_and(|range| Version::parse(version).map_or(true, |it| range.satisfies(&it)))
 }
 
 fn is_parent(selector: &str, parent: &AppManifest) -> bool {
     let (name, range) = split_name(selector);
     let version = parent.get("version").text().and_then(|version| Version::parse(version).ok());
     let range = range.and_then(|range| Range::parse(range).ok());
-    parent.get("name").text() == Some(name)
+    parent.get("name").text().is_some_and(|parent| matches_wildcards(name, parent))
         && range.is_none_or(|range| version.is_some_and(|version| range.satisfies(&version)))
 }
 

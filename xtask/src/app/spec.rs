@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use globset::Glob;
 use nodejs_semver::{Range, Version};
 use percent_encoding::percent_decode_str;
 
@@ -105,6 +106,31 @@ impl Requirement {
             (Requirement::Other(_), Installed::Release { .. }) => false,
         }
     }
+}
+
+/// Whether `name` matches a pattern in which `*` stands for any text, slashes too.
+pub fn matches_wildcards(pattern: &str, name: &str) -> bool {
+    pattern == name
+        || pattern.contains('*')
+            && Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name))
+}
+
+/// The catalog that a spec refers to.
+pub fn catalog_name(spec: &str) -> Option<&str> {
+    let name = spec.strip_prefix("catalog:")?.trim();
+    Some(if name.is_empty() { "default" } else { name })
+}
+
+/// Splits pnpm's `registry:rest`, where the prefix names a registry and no other protocol.
+pub fn split_registry(spec: &str) -> Option<(&str, &str)> {
+    #[rustfmt::skip]
+    const PROTOCOLS: &[&str] = &[
+        "aqua", "bitbucket", "catalog", "crate", "custom", "file", "gh-release", "gist", "git",
+        "github", "gitlab", "http", "https", "jsr", "link", "npm", "pkg", "pypi", "runtime", "ssh",
+        "tool", "workspace",
+    ];
+    let is_word = |it: &str| it.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+    spec.split_once(':').filter(|(prefix, _)| is_word(prefix) && !PROTOCOLS.contains(prefix))
 }
 
 /// One spelling for specs that yarn treats alike: unpatched, and without the `npm:` that it puts

@@ -18,10 +18,14 @@ pub(super) enum UnresolvedReason {
     NoLockfile,
     #[error("it is ambiguous which of {} governs", .0.join(" and "))]
     Ambiguous(Vec<&'static str>),
+    #[error("its only lockfile is npm-shrinkwrap.json, which npm 12 and later ignore")]
+    IgnoredShrinkwrap,
     #[error("bun.lockb is a binary lockfile, which cannot be read")]
     BinaryLockfile,
     #[error("{file} {error}")]
     File { file: String, error: FileError },
+    #[error("{0}")]
+    Settings(String),
     #[error("the nearest {file} does not cover the app's folder {folder:?}")]
     NotCovered { file: &'static str, manager: PackageManager, folder: String },
     #[error("{file} is stale: {staleness}")]
@@ -54,6 +58,10 @@ pub(super) enum Staleness {
 }
 
 impl UnresolvedReason {
+    pub(super) fn is_absent(&self) -> bool {
+        matches!(self, UnresolvedReason::Absent | UnresolvedReason::OutOfReach)
+    }
+
     /// For `map_err`: blames `file`.
     pub(super) fn in_file(file: impl Into<String>) -> impl FnOnce(FileError) -> UnresolvedReason {
         |error| UnresolvedReason::File { file: file.into(), error }
@@ -67,7 +75,7 @@ impl Unresolved {
 
     /// Whether the app surely cannot load the package, as opposed to its version being unknown.
     pub fn is_absent(&self) -> bool {
-        matches!(self.reason, UnresolvedReason::Absent | UnresolvedReason::OutOfReach)
+        self.reason.is_absent()
     }
 
     /// What mends it.
@@ -78,13 +86,15 @@ impl Unresolved {
                 "install the app's dependencies, and commit the lockfile".into()
             }
             UnresolvedReason::Ambiguous(_) => {
-                "set `packageManager` in the package.json beside them, or delete the unused one"
+                "set `packageManager`, with a version, in the package.json beside them, or delete the unused one"
                     .into()
             }
+            UnresolvedReason::IgnoredShrinkwrap => "rename it to package-lock.json".into(),
             UnresolvedReason::BinaryLockfile => {
                 "run `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`".into()
             }
             UnresolvedReason::File { file, error } => error.hint(file),
+            UnresolvedReason::Settings(_) => "mend that file".into(),
             UnresolvedReason::NotCovered { manager, .. } => format!(
                 "list the app among the workspaces and run `{manager} install`, or give it a lockfile of its own"
             ),

@@ -1,4 +1,4 @@
-//! The workspaces of a yarn 1 project, which its lockfile does not list.
+//! The workspaces that a root manifest lists.
 
 use std::fs;
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! The values that the tool works with, and the formats of those that it stores. Nothing here does
 //! I/O.
 
+pub mod app_release;
 pub mod bundle_for;
 pub mod code;
 pub mod format;
@@ -14,6 +15,7 @@ pub mod pinned_library;
 pub mod problem;
 pub mod snapshot;
 pub mod spec;
+pub mod syntax;
 #[cfg(test)]
 mod tests;
 pub mod text;

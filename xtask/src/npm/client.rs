@@ -7,6 +7,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use nodejs_semver::Version;
 
+use super::app_install::AppInstall;
 use super::audit::{self, AuditAnswers, AuditedRelease};
 use super::cache::Cache;
 use super::connection::Connection;
@@ -19,18 +20,19 @@ use super::tarballs::{Tarball, Tarballs};
 use crate::model::integrity::Integrity;
 use crate::model::manifest::AuditRegistry;
 
-/// Where a [`Client`] finds npm's configuration, and keeps what it fetches.
+/// Where a [`Client`] finds its configuration, and keeps what it fetches.
 pub struct ClientSettings {
     pub environment: Environment,
-    /// The folders whose `.npmrc` is read before the user's. The first takes precedence.
-    pub npmrc_folders: Vec<PathBuf>,
+    /// The folder of `registry.toml`, whose `.npmrc` is read.
+    pub project_folder: PathBuf,
+    pub app: AppInstall,
     /// Where tarballs go, if not in the user's cache.
     pub cache_dir: Option<PathBuf>,
     /// Use only the cache.
     pub offline: bool,
 }
 
-/// Talks to the registries that npm's configuration names. Threads share one by reference.
+/// Talks to the registries that the app's package manager would. Threads share one by reference.
 pub struct Client {
     connection: Arc<Connection>,
     cache: Arc<Cache>,
@@ -41,9 +43,9 @@ pub struct Client {
 impl Client {
     /// Reads nothing until it is needed.
     pub fn new(settings: ClientSettings) -> Result<Self> {
-        let ClientSettings { environment, npmrc_folders, cache_dir, offline } = settings;
+        let ClientSettings { environment, project_folder, app, cache_dir, offline } = settings;
         let cache = Arc::new(Cache::new(cache_dir, environment.user_cache_dir())?);
-        let connection = Arc::new(Connection::new(environment, npmrc_folders, offline));
+        let connection = Arc::new(Connection::new(environment, project_folder, app, offline));
         let metadata = Arc::new(Metadata::new(connection.clone(), cache.clone()));
         let tarballs = Tarballs {
             connection: connection.clone(),

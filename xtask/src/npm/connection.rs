@@ -4,17 +4,20 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use super::app_install::AppInstall;
 use super::environment::Environment;
 use super::error::{NpmError, Result};
 use super::http::Http;
-use super::npmrc::Npmrc;
-use super::registry_address::RegistryAddress;
+use super::registry_address::{RegistryAddress, scope_key};
+use super::sources;
+use crate::model::app_release::ReleaseOrigin;
 use crate::model::names;
 
 pub(super) struct Connection {
     /// Whether the user has forbidden every request.
     pub(super) offline: bool,
-    npmrc_folders: Vec<PathBuf>,
+    pub(super) app: AppInstall,
+    project_folder: PathBuf,
     environment: Environment,
     http: OnceLock<Http>,
 }
@@ -22,17 +25,18 @@ pub(super) struct Connection {
 impl Connection {
     pub(super) fn new(
         environment: Environment,
-        npmrc_folders: Vec<PathBuf>,
+        project_folder: PathBuf,
+        app: AppInstall,
         offline: bool,
     ) -> Self {
-        Self { offline, npmrc_folders, environment, http: OnceLock::new() }
+        Self { offline, app, project_folder, environment, http: OnceLock::new() }
     }
 
     pub(super) fn http(&self) -> Result<&Http> {
         if let Some(http) = self.http.get() {
             return Ok(http);
         }
-        let http = Http::new(Npmrc::load(&self.npmrc_folders, self.environment.clone())?)?;
+        let http = Http::new(sources::load(&self.project_folder, &self.app, &self.environment)?)?;
         Ok(self.http.get_or_init(|| http))
     }
 
@@ -40,6 +44,22 @@ impl Connection {
         if !names::is_package(name) {
             return Err(NpmError::InvalidName(name.to_owned()));
         }
-        Ok(RegistryAddress::of(name, &self.http()?.npmrc)?)
+        let (npmrc, releases) = (&self.http()?.npmrc, (self.app.releases)(name));
+        let prefix = releases.iter().flat_map(|it| &it.origins).find_map(|origin| match origin {
+            ReleaseOrigin::Named(prefix) => Some(prefix.as_str()),
+            ReleaseOrigin::Server(_) => None,
+        });
+        let registry = RegistryAddress::of(name, prefix, npmrc)?;
+        // Without a hash, only the registry that a scope is routed to can show that it is the
+        // app's, by keeping its tarballs where the app got them. No other is even told the name.
+        let is_routed =
+            name.split_once('/').is_some_and(|(it, _)| npmrc.get(&scope_key(it)).is_some());
+        if !is_routed && releases.iter().all(|release| release.integrity.is_empty()) {
+            let mut others = releases.iter().filter_map(|it| registry.other_server(it, npmrc));
+            if let Some(theirs) = others.next() {
+                return Err(NpmError::other_origin(name, Some(theirs), registry.base()));
+            }
+        }
+        Ok(registry)
     }
 }

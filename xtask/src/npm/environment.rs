@@ -7,6 +7,8 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::choose_native_strategy;
 
+use super::ini;
+
 /// It has no `Debug`, because tokens live here.
 #[derive(Clone)]
 pub struct Environment {
@@ -32,6 +34,31 @@ impl Environment {
         self.value(name)?.to_str()
     }
 
+    /// Whether a variable is set, to nothing.
+    pub(super) fn is_empty(&self, name: &str) -> bool {
+        self.variables.get(&OsString::from(name)).is_some_and(|value| value.is_empty())
+    }
+
+    /// This with the `NAME=value` lines of a `.env` file, where it has no such variable itself.
+    pub(super) fn with_defaults(mut self, dotenv: &str) -> Self {
+        for (name, value) in ini::parse(dotenv) {
+            let name = name.trim_start_matches("export ").trim();
+            self.variables.entry(name.into()).or_insert(value.into());
+        }
+        self
+    }
+
+    /// A file in the user's home.
+    pub(super) fn in_home(&self, path: &str) -> Option<PathBuf> {
+        Some(self.home.as_ref()?.join(path))
+    }
+
+    /// The real path of a program on the `PATH`.
+    pub(super) fn program(&self, name: &str) -> Option<PathBuf> {
+        let mut folders = std::env::split_paths(self.value("PATH")?);
+        folders.find_map(|folder| folder.join(name).canonicalize().ok())
+    }
+
     pub(super) fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
         self.variables.keys().filter_map(|name| Some((name.to_str()?, self.text(name.to_str()?)?)))
     }
@@ -44,6 +71,10 @@ impl Environment {
             let caches = [self.value("XDG_CACHE_HOME").map(PathBuf::from), self.caches.clone()];
             Some(caches.into_iter().flatten().find(|it| it.is_absolute())?.join("cargo-vendored"))
         })
+    }
+
+    pub(super) fn path(&self, name: &str) -> Option<PathBuf> {
+        std::path::absolute(self.value(name)?).ok()
     }
 
     fn value(&self, name: &str) -> Option<&OsString> {

@@ -58,6 +58,15 @@ pub enum NpmError {
     /// What came under a name and version calls itself something else.
     #[error("asked for {package}, but {witness} says that it is {found:?}")]
     WrongPackage { package: String, witness: &'static str, found: String },
+    /// The registry that would be asked cannot be shown to be the app's.
+    #[error(
+        "the app gets `{name}` from {}, and nothing shows that {ours} has the same package",
+        theirs.as_deref().unwrap_or("a registry that its lockfile does not name").escape_debug()
+    )]
+    OtherOrigin { name: String, theirs: Option<String>, ours: String },
+    /// A tarball does not have the hash that the app's lockfile records.
+    #[error("the app locks {package} with a different integrity hash, {theirs}")]
+    NotTheApps { package: String, theirs: String },
     /// A verified tarball cannot be unpacked safely.
     #[error("the tarball of {package} is refused: {reason}")]
     Archive { package: String, reason: ArchiveError },
@@ -75,6 +84,11 @@ impl NpmError {
         let origin = url.origin().ascii_serialization();
         let error = RequestError { origin, what: what.to_owned(), fault };
         if error.fault.is_outage() { Self::Unreachable(error) } else { Self::BadAnswer(error) }
+    }
+
+    pub(super) fn other_origin(name: &str, theirs: Option<&str>, ours: &Url) -> Self {
+        let (theirs, ours) = (theirs.map(Into::into), ours.origin().ascii_serialization());
+        Self::OtherOrigin { name: name.into(), theirs, ours }
     }
 
     /// The cure, where one is known.
@@ -112,6 +126,11 @@ impl NpmError {
             Self::WrongPackage { .. } | Self::Archive { .. } => {
                 "choose another version, and tell the package's publisher".into()
             }
+            Self::OtherOrigin { .. } | Self::NotTheApps { .. } => {
+                "route the package to the app's registry in the package manager's settings; if it \
+                 is routed rightly, install the app again and review its lockfile"
+                    .into()
+            }
             Self::Config(error) => error.hint(),
             Self::Cache { cause, .. } if cause.kind() == io::ErrorKind::StorageFull => {
                 "free some disk space and run the command again".into()
@@ -132,6 +151,8 @@ impl NpmError {
                 | Self::IntegrityMismatch { .. }
                 | Self::NoChecksum { .. }
                 | Self::WrongPackage { .. }
+                | Self::OtherOrigin { .. }
+                | Self::NotTheApps { .. }
                 | Self::Archive { .. }
         )
     }
@@ -144,6 +165,7 @@ impl From<NpmError> for Problem {
                 ProblemCode::NotFound
             }
             NpmError::IntegrityMismatch { .. } => ProblemCode::Integrity,
+            NpmError::NotTheApps { .. } => ProblemCode::HashClash,
             _ => ProblemCode::Registry,
         };
         let problem = Self::unable(code, &error).maybe_hint(error.hint());

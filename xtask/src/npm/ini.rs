@@ -22,7 +22,7 @@ pub fn parse(text: &str) -> BTreeMap<String, String> {
 }
 
 /// Takes off quotes, or else a trailing comment.
-fn unquote(text: &str) -> String {
+pub(super) fn unquote(text: &str) -> String {
     let text = text.trim();
     let mut bare = String::new();
     let mut characters = text.chars().peekable();

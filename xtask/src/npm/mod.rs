@@ -4,6 +4,7 @@
 //! `Tarball::unpack`. Work that the cache can answer reads no `.npmrc` and opens no socket.
 
 mod advisories;
+mod app_install;
 mod archive;
 mod audit;
 mod cache;
@@ -22,14 +23,20 @@ mod metadata;
 mod npmrc;
 mod package_json;
 mod packument;
+mod pnpm_workspace;
 mod registry_address;
 mod request_error;
+mod same_package;
+mod settings_file;
+mod sources;
 mod tarballs;
 #[cfg(test)]
 mod tests;
 mod transport;
+mod variables;
 
 pub use advisories::{Advisory, Severity};
+pub use app_install::{AppInstall, ManagerDialect};
 pub use archive::UnpackedPackage;
 pub use audit::AuditedRelease;
 pub use client::{Client, ClientSettings};
@@ -37,4 +44,5 @@ pub use environment::Environment;
 pub use error::NpmError;
 pub use package_json::PackageJson;
 pub use packument::Packument;
+pub use pnpm_workspace::{PNPM_WORKSPACE, PnpmWorkspace};
 pub use tarballs::Tarball;

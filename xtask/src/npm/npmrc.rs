@@ -1,43 +1,85 @@
-//! npm's settings: `npm_config_*` variables over project `.npmrc` files over the user's.
+//! Settings under npm's keys, whichever manager's file or variable they came from.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::config_error::ConfigError;
 use super::environment::Environment;
-use super::ini;
+use super::{ini, settings_file, variables};
 
-/// The merged settings. They have no `Debug`, because tokens live here.
+/// The settings of one source, or of several merged. They have no `Debug`, because tokens live here.
+#[derive(Clone)]
 pub(super) struct Npmrc {
     settings: BTreeMap<String, Setting>,
     pub(super) environment: Environment,
 }
 
+#[derive(Clone)]
 pub(super) struct Setting {
+    /// As its source spells it.
     key: String,
     pub(super) value: String,
     /// A `${VARIABLE}` in the value that the environment lacks.
     pub(super) unset_variable: Option<String>,
+    /// Whether it was written with a variable.
+    pub(super) uses_variable: bool,
     /// `None` for a setting from the environment.
-    file: Option<PathBuf>,
+    pub(super) file: Option<PathBuf>,
 }
 
 impl Npmrc {
-    /// Reads the `.npmrc` of each folder, the first taking precedence, and then the user's.
-    pub(super) fn load(folders: &[PathBuf], environment: Environment) -> Result<Self, ConfigError> {
-        let mut npmrc = Self { settings: environment_settings(&environment), environment };
-        for folder in folders {
-            npmrc.add_file(&folder.join(".npmrc"))?;
-        }
-        let in_home = || Some(npmrc.environment.home.as_ref()?.join(".npmrc"));
-        if let Some(file) = npmrc.path("userconfig").or_else(in_home) {
-            npmrc.add_file(&file)?;
-        }
-        if let Some(file) = npmrc.path("globalconfig") {
-            npmrc.add_file(&file)?;
+    pub(super) fn empty(environment: &Environment) -> Self {
+        Self { settings: BTreeMap::new(), environment: environment.clone() }
+    }
+
+    /// A file in the syntax of `.npmrc`.
+    pub(super) fn read(file: &Path, environment: &Environment) -> Result<Self, ConfigError> {
+        let mut npmrc = Self::empty(environment);
+        for (key, value) in ini::parse(&settings_file::text(file)?) {
+            npmrc.set_text(&key, &value, file);
         }
         Ok(npmrc)
+    }
+
+    /// The variables that start with `prefix`, in either case.
+    pub(super) fn of_variables(prefix: &str, environment: &Environment) -> Self {
+        let settings = environment.texts().filter_map(|(name, value)| {
+            let (start, key) = name.split_at_checked(prefix.len())?;
+            let key = match key.starts_with("//") {
+                true => key.to_owned(),
+                false => key.replace('_', "-").to_ascii_lowercase(),
+            };
+            start.eq_ignore_ascii_case(prefix).then(|| (key, Setting::from_variable(name, value)))
+        });
+        Self { settings: settings.collect(), environment: environment.clone() }
+    }
+
+    /// These settings, and those of `weaker` that they leave unset.
+    pub(super) fn or(mut self, mut weaker: Self) -> Self {
+        weaker.settings.append(&mut self.settings);
+        Self { settings: weaker.settings, ..self }
+    }
+
+    pub(super) fn set(&mut self, key: impl Into<String>, setting: Setting) {
+        self.settings.insert(key.into(), setting);
+    }
+
+    /// Sets `key` to what `file` says, with the variables in both replaced.
+    pub(super) fn set_text(&mut self, key: &str, text: &str, file: &Path) {
+        let (expanded, _) = variables::expand(key, &self.environment);
+        let mut setting = Setting::in_file(&expanded, text, file, &self.environment);
+        setting.uses_variable |= expanded != key;
+        self.set(expanded, setting);
+    }
+
+    /// These settings without those that fail `keep`, which is given each key.
+    pub(super) fn only(mut self, keep: impl Fn(&str, &Setting) -> bool) -> Self {
+        self.settings.retain(|key, setting| keep(key, setting));
+        self
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.settings.keys().map(String::as_str)
     }
 
     /// A setting, unless it is blank or `null`.
@@ -54,32 +96,24 @@ impl Npmrc {
     pub(super) fn path(&self, key: &str) -> Option<PathBuf> {
         let setting = self.get(key)?;
         if let Some(in_home) = setting.value.strip_prefix("~/") {
-            return Some(self.environment.home.as_ref()?.join(in_home));
+            return self.environment.in_home(in_home);
         }
         let folder = setting.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         Some(folder.join(&setting.value))
-    }
-
-    /// Adds the keys that no earlier source has set.
-    fn add_file(&mut self, file: &Path) -> Result<(), ConfigError> {
-        let bytes = match fs::read(file) {
-            Ok(bytes) => bytes,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
-            Err(cause) => return Err(ConfigError::Unreadable { path: file.to_owned(), cause }),
-        };
-        for (key, value) in ini::parse(&String::from_utf8_lossy(&bytes)) {
-            let (key, _) = expand(&key, &self.environment);
-            let (value, unset_variable) = expand(&value, &self.environment);
-            let setting = Setting { key, value, unset_variable, file: Some(file.to_owned()) };
-            self.settings.entry(setting.key.clone()).or_insert(setting);
-        }
-        Ok(())
     }
 }
 
 impl Setting {
     pub(super) fn from_variable(name: &str, value: &str) -> Self {
-        Self { key: name.to_owned(), value: value.to_owned(), unset_variable: None, file: None }
+        let (key, value) = (name.to_owned(), value.to_owned());
+        Self { key, value, unset_variable: None, uses_variable: false, file: None }
+    }
+
+    /// What `file` says, with its variables replaced.
+    pub(super) fn in_file(key: &str, text: &str, file: &Path, environment: &Environment) -> Self {
+        let (value, unset_variable) = variables::expand(text, environment);
+        let uses_variable = text.contains("${");
+        Self { key: key.to_owned(), value, unset_variable, uses_variable, file: Some(file.into()) }
     }
 
     /// Says that the value is not `expected`, without quoting it.
@@ -91,39 +125,4 @@ impl Setting {
             unset_variable: self.unset_variable.clone(),
         }
     }
-}
-
-fn environment_settings(environment: &Environment) -> BTreeMap<String, Setting> {
-    let settings = environment.texts().filter_map(|(name, value)| {
-        let (prefix, key) = name.split_at_checked("npm_config_".len())?;
-        let key = if key.starts_with("//") {
-            key.to_owned()
-        } else {
-            key.replace('_', "-").to_ascii_lowercase()
-        };
-        let is_setting = prefix.eq_ignore_ascii_case("npm_config_");
-        is_setting.then(|| (key, Setting::from_variable(name, value)))
-    });
-    settings.collect()
-}
-
-/// Replaces `${NAME}` and `${NAME?}`, and names the first required variable that is unset.
-fn expand(text: &str, environment: &Environment) -> (String, Option<String>) {
-    let (mut expanded, mut unset, mut rest) = (String::new(), None, text);
-    while let Some((before, after)) = rest.split_once("${")
-        && let Some((name, after)) = after.split_once('}')
-    {
-        expanded += before.strip_suffix('\\').unwrap_or(before);
-        let value = environment.text(name.trim_end_matches('?'));
-        if before.ends_with('\\') {
-            expanded.extend(["${", name, "}"]);
-        } else if value.is_some() || name.ends_with('?') {
-            expanded.extend(value);
-        } else {
-            expanded.extend(["${", name, "}"]);
-            unset.get_or_insert_with(|| name.to_owned());
-        }
-        rest = after;
-    }
-    (expanded + rest, unset)
 }

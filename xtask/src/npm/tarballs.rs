@@ -12,6 +12,7 @@ use super::http::{RegistryQuery, TARBALL};
 use super::metadata::Metadata;
 use super::packument::Release;
 use super::request_error::RequestFault;
+use super::same_package;
 use crate::model::integrity::Integrity;
 
 /// A package's archive, whose bytes matched the lock's hash or the registry's.
@@ -30,7 +31,29 @@ pub(super) struct Tarballs {
 }
 
 impl Tarballs {
+    /// A verified tarball, which is of the same package as the app's.
     pub(super) fn fetch(
+        &self,
+        name: &str,
+        version: &Version,
+        locked: Option<&Integrity>,
+    ) -> Result<Tarball> {
+        if locked.is_none() {
+            let download = |version: &Version| Ok(self.fetch_any(name, version, None)?.bytes);
+            same_package::check_registry(
+                &self.connection,
+                &self.metadata,
+                name,
+                version,
+                download,
+            )?;
+        }
+        let tarball = self.fetch_any(name, version, locked)?;
+        same_package::check_tarball(&self.connection, name, version, &tarball.bytes)?;
+        Ok(tarball)
+    }
+
+    fn fetch_any(
         &self,
         name: &str,
         version: &Version,

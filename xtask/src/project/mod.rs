@@ -74,15 +74,13 @@ impl Project {
         app.map_err(|error| Problem::from(error).at(self.manifest.app_line))
     }
 
-    /// A registry client with this project's cache. It reads `.npmrc` here, then in the app's
-    /// folder, then at the root of the app's workspace.
+    /// A registry client with this project's cache, which asks the registries that the app does.
     pub fn client(&self, app: &App, offline: bool) -> Result<Client, Problem> {
         let root = &self.files.root;
-        let mut npmrc_folders = vec![root.clone(), root.join(&self.manifest.app_path)];
-        npmrc_folders.extend(app.lockfile().and_then(Path::parent).map(Path::to_owned));
+        let (project_folder, app) = (root.clone(), app.install());
         let cache_dir = self.manifest.cache_path.as_ref().map(|path| root.join(path));
         let environment = Environment::current();
-        Ok(Client::new(ClientSettings { environment, npmrc_folders, cache_dir, offline })?)
+        Ok(Client::new(ClientSettings { environment, project_folder, app, cache_dir, offline })?)
     }
 
     /// Writes `changes` and `manifest`, all or nothing.

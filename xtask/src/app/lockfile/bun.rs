@@ -1,4 +1,4 @@
-//! `bun.lock`, of every version.
+//! `bun.lock`, versions 0 to 3.
 
 use std::collections::HashMap;
 
@@ -6,11 +6,20 @@ use super::folders::{LockedFolder, LockedFolders, lockfile_version};
 use super::releases::AppReleases;
 use crate::app::file::FileError;
 use crate::app::spec::{Installed, split_last_package};
-use crate::app::syntax::SyntaxNode;
+use crate::model::app_release::ReleaseOrigin;
 use crate::model::spec::split_name;
+use crate::model::syntax::SyntaxNode;
 
 pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolders, FileError> {
-    lockfile_version(tree)?;
+    let found = lockfile_version(tree)?;
+    if !matches!(found, "0" | "1" | "2" | "3") {
+        return Err(FileError::Unsupported { found: found.into(), supported: "0 to 3" });
+    }
+    let is_configured = match tree.get("configVersion").text() {
+        None | Some("0") => false,
+        Some("1") => true,
+        Some(_) => return Err(FileError::UnknownSetting("configVersion".into())),
+    };
     let workspaces = tree.get("workspaces").entries();
     let mut folders: HashMap<String, LockedFolder> = workspaces
         .iter()
@@ -28,7 +37,8 @@ pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolde
     for (key, entry) in packages {
         let (name, version) = resolution(entry);
         let source = Installed::of(name, version);
-        releases.add(&source, entry.items().get(3).and_then(SyntaxNode::text));
+        let field = |index: usize| entry.items().get(index).and_then(SyntaxNode::text);
+        releases.add(&source, field(3), field(1).and_then(ReleaseOrigin::of));
         let (parents, name) = split_last_package(key);
         if let Some(folder) =
             paths.get(parents.trim_end_matches('/')).and_then(|path| folders.get_mut(*path))
@@ -37,7 +47,6 @@ pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolde
         }
     }
 
-    let is_configured = tree.get("configVersion").text().is_some_and(|version| version != "0");
     let isolated_by_default = is_configured && workspaces.len() > 1;
     Ok(LockedFolders { folders, isolated_by_default, ..LockedFolders::default() })
 }

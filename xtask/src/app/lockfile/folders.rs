@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use crate::app::file::FileError;
 use crate::app::manifest::DEV_LAST;
 use crate::app::spec::Installed;
-use crate::app::syntax::SyntaxNode;
+use crate::model::syntax::SyntaxNode;
 
 /// The project's own folders by their path from the root, which is `""`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct LockedFolders {
     pub folders: HashMap<String, LockedFolder>,
+    /// The `lockfileVersion` of pnpm.
+    pub version: String,
     /// The overrides that pnpm applied.
     pub overrides: SyntaxNode,
     /// Bun's `configVersion` made isolated installs the default of a workspace.

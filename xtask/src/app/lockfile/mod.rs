@@ -7,16 +7,18 @@ mod bun;
 mod folders;
 mod npm;
 mod pnpm;
+mod pnpm_graph;
 mod releases;
 mod yarn;
 
 pub use folders::{LockedFolder, LockedFolders};
-pub use releases::AppRelease;
+pub use pnpm_graph::PnpmGraph;
 pub use yarn::YarnGraph;
 
 use super::file::FileError;
 use super::manager::PackageManager;
-use super::syntax::{self, Syntax};
+use crate::model::app_release::AppRelease;
+use crate::model::syntax::{self, Syntax};
 use releases::AppReleases;
 
 /// A parsed lockfile of any kind.
@@ -43,6 +45,9 @@ impl Lockfile {
             PackageManager::Yarn if !yarn::is_berry(text) => Syntax::YarnClassic,
             PackageManager::Pnpm | PackageManager::Yarn => Syntax::Yaml,
         };
+        if syntax == Syntax::YarnClassic {
+            yarn::check_classic_version(text)?;
+        }
         let text =
             if manager == PackageManager::Pnpm { pnpm::without_snapshots(text) } else { text };
         let tree = syntax::parse(syntax, text)?;

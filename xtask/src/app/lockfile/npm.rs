@@ -1,4 +1,4 @@
-//! `package-lock.json` and `npm-shrinkwrap.json`, versions 1 to 3.
+//! `package-lock.json` and `npm-shrinkwrap.json`, versions 1 to 4.
 
 use std::collections::HashSet;
 
@@ -6,21 +6,22 @@ use super::folders::{LockedFolder, LockedFolders, lockfile_version};
 use super::releases::AppReleases;
 use crate::app::file::FileError;
 use crate::app::spec::{Installed, NonRegistry};
-use crate::app::syntax::SyntaxNode;
+use crate::model::app_release::ReleaseOrigin;
 use crate::model::spec::split_name;
+use crate::model::syntax::SyntaxNode;
 
 pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolders, FileError> {
     let mut folders = LockedFolders::default();
     folders.folders.insert(String::new(), LockedFolder::default());
     match lockfile_version(tree)? {
         "1" => read_nested(tree, Some(""), &mut folders, releases),
-        "2" | "3" => read_flat(tree.get("packages"), &mut folders, releases),
-        found => return Err(FileError::Unsupported { found: found.into(), supported: "1 to 3" }),
+        "2" | "3" | "4" => read_flat(tree.get("packages"), &mut folders, releases),
+        found => return Err(FileError::Unsupported { found: found.into(), supported: "1 to 4" }),
     }
     Ok(folders)
 }
 
-/// Versions 2 and 3 list every package under its path.
+/// Later versions list every package under its path.
 fn read_flat(packages: &SyntaxNode, folders: &mut LockedFolders, releases: &mut AppReleases) {
     let packages = || packages.entries().iter().filter(|(_, it)| !it.get("extraneous").is_true());
     // A registry may serve tarballs from any address. So `resolved` marks a package as not from a
@@ -48,7 +49,7 @@ fn read_flat(packages: &SyntaxNode, folders: &mut LockedFolders, releases: &mut 
                 entry.get("version").text().unwrap_or_default(),
             ),
         };
-        releases.add(&source, entry.get("integrity").text());
+        add_release(&source, entry, releases);
         if split_path(parent).is_none() {
             folders.folders.entry(parent.into()).or_default().installed.insert(name.into(), source);
         }
@@ -68,7 +69,7 @@ fn read_nested(
             Some((target, version)) => Installed::of(target, version.unwrap_or_default()),
             None => Installed::of(name, version),
         };
-        releases.add(&source, entry.get("integrity").text());
+        add_release(&source, entry, releases);
         if let Some(folder) = folder {
             folders
                 .folders
@@ -83,6 +84,11 @@ fn read_nested(
         }
         read_nested(entry, linked, folders, releases);
     }
+}
+
+fn add_release(source: &Installed, entry: &SyntaxNode, releases: &mut AppReleases) {
+    let origin = entry.get("resolved").text().and_then(ReleaseOrigin::of);
+    releases.add(source, entry.get("integrity").text(), origin);
 }
 
 /// Splits an installed package's path into the folder that holds `node_modules`, and its name.

@@ -2,18 +2,8 @@
 
 use std::collections::HashMap;
 
-use nodejs_semver::Version;
-
 use crate::app::spec::Installed;
-
-/// A registry release that a lockfile holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AppRelease {
-    /// The release's version; for a patched package, that of its base.
-    pub version: Version,
-    /// Each hash of its tarball that the lockfile records, in SRI form. Yarn berry records none.
-    pub integrity: Vec<String>,
-}
+use crate::model::app_release::{AppRelease, ReleaseOrigin};
 
 /// By package name.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -21,11 +11,19 @@ pub struct AppReleases(HashMap<String, Vec<AppRelease>>);
 
 impl AppReleases {
     /// Notes `source` if it is a release. `integrity` may hold several hashes.
-    pub fn add(&mut self, source: &Installed, integrity: Option<&str>) {
+    pub fn add(
+        &mut self,
+        source: &Installed,
+        integrity: Option<&str>,
+        origin: Option<ReleaseOrigin>,
+    ) {
         let Installed::Release { name, version } = source else { return };
         let hashes = integrity.unwrap_or_default().split_ascii_whitespace();
-        let locked =
-            AppRelease { version: version.clone(), integrity: hashes.map(Into::into).collect() };
+        let locked = AppRelease {
+            version: version.clone(),
+            integrity: hashes.map(Into::into).collect(),
+            origins: Vec::from_iter(origin),
+        };
         self.0.entry(name.clone()).or_default().push(locked);
     }
 
@@ -41,12 +39,15 @@ impl AppReleases {
                 let is_copy = copy.version == kept.version;
                 if is_copy {
                     kept.integrity.append(&mut copy.integrity);
+                    kept.origins.append(&mut copy.origins);
                 }
                 is_copy
             });
             for release in releases {
                 release.integrity.sort();
                 release.integrity.dedup();
+                release.origins.sort();
+                release.origins.dedup();
             }
         }
     }

@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
+use percent_encoding::percent_decode_str;
+
 use super::releases::AppReleases;
 use crate::app::file::FileError;
 use crate::app::spec::{Installed, NonRegistry, Requirement, canonical};
-use crate::app::syntax::{Syntax, SyntaxNode};
+use crate::model::app_release::ReleaseOrigin;
+use crate::model::integrity::sri;
 use crate::model::spec::split_name;
+use crate::model::syntax::{Syntax, SyntaxNode};
 
 /// The packages of a yarn lockfile, and the specs that lead to each.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -29,11 +33,22 @@ pub fn is_berry(text: &str) -> bool {
     text.lines().any(|line| line.trim_start_matches('\u{feff}').starts_with("__metadata:"))
 }
 
+pub fn check_classic_version(text: &str) -> Result<(), FileError> {
+    match text.lines().take(4).find_map(|line| line.trim().strip_prefix("# yarn lockfile v")) {
+        None | Some("1") => Ok(()),
+        Some(found) => Err(FileError::Unsupported { found: found.into(), supported: "1" }),
+    }
+}
+
 pub fn read(
     tree: SyntaxNode,
     syntax: Syntax,
     releases: &mut AppReleases,
 ) -> Result<YarnGraph, FileError> {
+    let found = tree.get("__metadata").get("version").text().unwrap_or_default();
+    if syntax == Syntax::Yaml && !matches!(found.parse(), Ok(4..=10)) {
+        return Err(FileError::Unsupported { found: found.into(), supported: "4 to 10" });
+    }
     let SyntaxNode::Map(entries) = tree else {
         return Err(FileError::Malformed("it is not a list of packages".into()));
     };
@@ -49,7 +64,10 @@ pub fn read(
             true => berry_source(resolution),
             false => classic_source(descriptors.clone(), &entry),
         };
-        releases.add(&source, entry.get("integrity").text());
+        match graph.is_berry {
+            true => releases.add(&source, None, archive_origin(resolution.1)),
+            false => add_classic_release(&source, &entry, releases),
+        }
         if let Some(path) = resolution.1.strip_prefix("workspace:") {
             graph.workspaces.insert(if path == "." { "" } else { path }.into(), index);
         }
@@ -88,6 +106,22 @@ impl YarnPackage {
 fn parts(descriptor: &str) -> (&str, &str) {
     let (name, spec) = split_name(descriptor);
     (name, spec.unwrap_or_default())
+}
+
+/// Berry records a tarball's address only where it is not the registry's usual one.
+fn archive_origin(reference: &str) -> Option<ReleaseOrigin> {
+    let (_, address) = reference.split_once("__archiveUrl=")?;
+    ReleaseOrigin::of(&percent_decode_str(address).decode_utf8_lossy())
+}
+
+/// Before it had `integrity`, yarn 1 put the SHA-1 at the end of the address.
+fn add_classic_release(source: &Installed, entry: &SyntaxNode, releases: &mut AppReleases) {
+    let address = entry.get("resolved").text().unwrap_or_default();
+    let integrity = entry.get("integrity").text().map(str::to_owned).or_else(|| {
+        let digest = hex::decode(address.split_once('#')?.1).ok()?;
+        (digest.len() == 20).then(|| sri("sha1", &digest))
+    });
+    releases.add(source, integrity.as_deref(), ReleaseOrigin::of(address));
 }
 
 fn berry_source((name, reference): (&str, &str)) -> Installed {

@@ -13,10 +13,13 @@ const DROPPED: &str = "-";
 
 pub fn look_up(inputs: &InstallInputs, locked: &LockedFolders, name: &str) -> Lookup {
     let is_pnpm = inputs.found.manager == PackageManager::Pnpm;
-    let is_hoisted = inputs.settings.linker == Linker::Hoisted;
+    // pnpm's lockfile does not show where it hoists to.
+    let is_hoisted = inputs.settings.linker == Linker::Hoisted && !is_pnpm;
     let members: Vec<(&WorkspaceMember, Option<&LockedFolder>)> =
         inputs.members().map(|member| (member, locked.folders.get(&member.path))).collect();
 
+    // Copies that pnpm may have hoisted nearer to the app than the folder that is being searched.
+    let mut nearer: Vec<&Installed> = Vec::new();
     for (depth, &(member, folder)) in members.iter().enumerate() {
         let recorded = folder.and_then(|folder| folder.recorded.get(name));
         let own = installed(folder, name);
@@ -29,10 +32,14 @@ pub fn look_up(inputs: &InstallInputs, locked: &LockedFolders, name: &str) -> Lo
         };
         let declared = member.manifest.declared(name, if is_pnpm { DEV_LAST } else { DEV_FIRST });
         let installed_peer = member.manifest.peer(name).filter(|_| source.is_some());
+        // pnpm links only the commands of a tool, unless it hoists.
+        let is_tool = member.manifest.get("dependenciesMeta").get(name).get("tool").is_true();
         match (declared.or(installed_peer), own) {
+            _ if is_tool && is_pnpm && inputs.pnpm_graph.is_none() => {}
             (Some(spec), _) => {
                 let wanted = inputs.wanted(member, name, spec)?;
                 if wanted == DROPPED && recorded.is_none() {
+                    nearer.extend(hoisted_into(inputs, member, name));
                     continue;
                 }
                 // pnpm installs afresh after any change of a spec, and records a catalog by name.
@@ -42,25 +49,56 @@ pub fn look_up(inputs: &InstallInputs, locked: &LockedFolders, name: &str) -> Lo
                     return Err(inputs.stale(Staleness::Differs { locked, wanted }));
                 }
                 let source = inputs.unless_stale(name, wanted, source)?;
+                if nearer.iter().any(|&copy| Some(copy) != source.as_ref()) {
+                    return Err(UnresolvedReason::HoistingUnknown);
+                }
                 return Ok(if is_hoisted { nearest.cloned() } else { source });
             }
             (None, _) if recorded.is_some() => return Err(inputs.stale(Staleness::Removed)),
             (None, Some(source)) if is_hoisted => return inputs.unless_overridden(name, source),
-            (None, _) => {}
+            (None, _) => {
+                nearer.extend(hoisted_into(inputs, member, name));
+                if inputs.settings.linker == Linker::PartlyHoisted && !nearer.is_empty() {
+                    break;
+                }
+            }
         }
     }
-    publicly_hoisted(inputs, name)
+    match (inputs.settings.linker, nearer.split_first()) {
+        (Linker::PartlyHoisted, None) => Ok(None),
+        (Linker::PartlyHoisted, Some((first, rest))) if rest.iter().all(|copy| copy == first) => {
+            inputs.unless_overridden(name, first)
+        }
+        (Linker::PartlyHoisted, Some(_)) => Err(UnresolvedReason::HoistingUnknown),
+        _ => publicly_hoisted(inputs, name),
+    }
+}
+
+/// The copies of `name` that pnpm may hoist into a member's own `node_modules`. Unless settings
+/// limit hoisting, a package with one copy goes to the root and takes its dependencies along.
+fn hoisted_into<'a>(
+    inputs: &'a InstallInputs,
+    member: &WorkspaceMember,
+    name: &str,
+) -> Vec<&'a Installed> {
+    // A limit keeps what the root's dependencies need below them.
+    let Some(graph) = inputs.pnpm_graph.as_ref().filter(|_| !member.path.is_empty()) else {
+        return Vec::new();
+    };
+    let is_limited = inputs.settings.linker == Linker::PartlyHoisted;
+    graph.copies_below(&member.path, name, |name| is_limited || !graph.has_one_copy(name))
 }
 
 fn installed<'a>(folder: Option<&'a LockedFolder>, name: &str) -> Option<&'a Installed> {
     folder?.installed.get(name)
 }
 
-/// What settings lift to the root of an isolated install. The lockfile does not record that.
+/// What pnpm's hoisting, or a pattern in an isolated install, lifts to the root.
+/// The lockfile does not record that.
 fn publicly_hoisted(inputs: &InstallInputs, name: &str) -> Lookup {
     match inputs.lockfile.locked(name) {
         [] => Ok(None),
-        _ if !inputs.settings.hoists_publicly(name) => Ok(None),
+        _ if inputs.pnpm_graph.is_none() && !inputs.settings.hoists_publicly(name)? => Ok(None),
         [only] => {
             let source = Installed::Release { name: name.into(), version: only.version.clone() };
             inputs.unless_overridden(name, &source)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::app::inputs::{InstallInputs, Lookup, WorkspaceMember, from_registry};
+use crate::app::inputs::{InstallInputs, Lookup, WorkspaceMember};
 use crate::app::lockfile::YarnGraph;
 use crate::app::manifest::{AppManifest, DEV_FIRST, DEV_LAST};
 use crate::app::settings::Linker;
@@ -13,7 +13,7 @@ use crate::app::workspaces::WorkspaceGlobs;
 pub fn look_up(inputs: &InstallInputs, graph: &YarnGraph, name: &str) -> Lookup {
     let yarn = YarnSearch { inputs, graph, name };
     let linker = inputs.settings.linker;
-    let is_hoisted = matches!(linker, Linker::Hoisted | Linker::PartlyHoisted);
+    let is_hoisted = linker.hoists();
 
     // Copies that may be installed nearer to the app than the folder that is being searched.
     let mut nearer: Vec<&Installed> = Vec::new();
@@ -61,7 +61,7 @@ impl<'a> YarnSearch<'a> {
             // Resolutions do not apply to the root's own dependencies. Where one applies, the
             // lockfile's key is still the declared spec.
             let wanted = match member.path.is_empty() {
-                true => from_registry(name, spec)?,
+                true => inputs.unless_foreign(name, spec)?,
                 false => inputs.wanted(member, name, spec)?,
             };
             return match source(spec) {

@@ -27,11 +27,22 @@ fn package_manager_decides_among_several() {
 }
 
 #[test]
-fn shrinkwrap_goes_before_package_lock() {
+fn the_version_of_npm_decides_on_a_shrinkwrap() {
     let case = LockfileCase::named("npm-v3-shrinkwrap-dev");
     case.write("package-lock.json", &case.read("npm-shrinkwrap.json").replace("10.0.0", "10.0.1"));
+    let manifest = case.read("package.json");
+    let name = |field: &str| {
+        case.write("package.json", &manifest.replace(r#""private": true"#, field));
+    };
+    case.assert_uuid("ambiguous which of npm-shrinkwrap.json and package-lock.json");
+    name(r#""devEngines": {"packageManager": {"name": "npm", "version": ">=10"}}"#);
+    case.assert_uuid("ambiguous");
+    name(r#""packageManager": "npm@11.19.1+sha512.abc""#);
     case.assert_uuid("10.0.0");
-    assert!(case.load().lockfile().unwrap().ends_with("npm-shrinkwrap.json"));
+    name(r#""devEngines": {"packageManager": [{"name": "npm", "version": "^12"}]}"#);
+    assert!(case.load().lockfile().unwrap().ends_with("package-lock.json"));
+    fs::remove_file(case.path("package-lock.json")).unwrap();
+    case.assert_uuid("which npm 12 and later ignore");
 }
 
 #[test]

@@ -5,13 +5,14 @@ mod discovery;
 mod mutations;
 mod refusals;
 mod releases;
+mod settings;
 
 use case::LockfileCase;
 
 #[test]
 fn every_case_gives_nodes_answer() {
     let cases = LockfileCase::all();
-    assert!(cases.len() > 21);
+    assert!(cases.len() > 27);
     for case in cases {
         assert_eq!(case.answers(), case.expected, "{}", case.name);
     }

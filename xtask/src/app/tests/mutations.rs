@@ -67,6 +67,14 @@ fn a_damaged_lockfile_reads_the_same_when_saved_on_windows() {
 }
 
 #[test]
+fn anchors_cannot_multiply_a_file() {
+    let doubled = (0..64).map(|n| format!("a{}: &a{} [*a{n}, *a{n}]\n", n + 1, n + 1));
+    let text = format!("a0: &a0 x\n{}", doubled.collect::<String>());
+    let error = Lockfile::parse(PackageManager::Pnpm, &text).unwrap_err();
+    assert!(error.to_string().contains("anchors repeat too much"), "{error}");
+}
+
+#[test]
 fn endless_nesting_is_refused() {
     for opener in ["[", "{\"a\":", "- ", "? "] {
         for manager in MANAGERS {

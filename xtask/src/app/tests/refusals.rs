@@ -121,10 +121,10 @@ fn a_conflict_anywhere_is_named_in_every_format() {
 fn an_unknown_lockfile_version_is_refused() {
     LockfileCase::named("pnpm-v6-workspace-app-newer")
         .edit("pnpm-lock.yaml", "'6.0'", "5.4")
-        .assert_uuid("only 6 or 9");
+        .assert_uuid("only 6.0, 6.1, 9.0 or 13.0");
     LockfileCase::named("npm-v3-alias-beside")
         .edit("package-lock.json", r#"Version": 3"#, r#"Version": 99"#)
-        .assert_uuid("only 1 to 3");
+        .assert_uuid("only 1 to 4");
 }
 
 #[test]

@@ -211,8 +211,14 @@ mod executables {
     fn real_tarball(name: &str, version: &Version) -> Vec<u8> {
         let fetch = |offline| {
             let environment = Environment::current();
-            let npmrc_folders = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("..")];
-            let settings = ClientSettings { environment, npmrc_folders, cache_dir: None, offline };
+            let project_folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+            let app = crate::npm::tests::world::app_without_packages(
+                crate::npm::ManagerDialect::Npm,
+                project_folder.clone(),
+                project_folder.clone(),
+            );
+            let settings =
+                ClientSettings { environment, project_folder, app, cache_dir: None, offline };
             Client::new(settings)?.fetch(name, version, None)
         };
         fetch(true).or_else(|_| fetch(false)).unwrap().into_bytes()

@@ -16,6 +16,7 @@ mod configuration;
 mod credentials;
 mod faults;
 mod fetching;
+mod managers;
 mod metadata;
 mod network;
 mod world;

@@ -10,6 +10,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::model::integrity::Integrity;
+use crate::npm::app_install::{AppInstall, ManagerDialect};
 use crate::npm::client::{Client, ClientSettings};
 use crate::npm::environment::Environment;
 use crate::npm::error::NpmError;
@@ -18,6 +19,7 @@ use crate::npm::error::NpmError;
 pub struct TestWorld {
     pub registry: LoopbackRegistry,
     pub left: Integrity,
+    pub dialect: ManagerDialect,
     environment: Environment,
     folder: TempDir,
 }
@@ -36,7 +38,7 @@ impl TestWorld {
         let home = folder.path().join("home");
         let caches = Some(home.join(".cache"));
         let environment = Environment { variables: BTreeMap::new(), home: Some(home), caches };
-        let world = Self { registry, left, environment, folder };
+        let world = Self { registry, left, dialect: ManagerDialect::Npm, environment, folder };
         // At the lowest precedence, so that a test whose own setting is lost still stays on
         // loopback.
         let settings = format!("registry={}\nfetch-retry-mintimeout=0", world.registry.url());
@@ -72,7 +74,8 @@ impl TestWorld {
     pub fn client(&self, offline: bool) -> Client {
         let settings = ClientSettings {
             environment: self.environment.clone(),
-            npmrc_folders: vec![self.path("project"), self.path("app")],
+            project_folder: self.path("project"),
+            app: app_without_packages(self.dialect, self.path("app/member"), self.path("app")),
             cache_dir: Some(self.path("project/cache")),
             offline,
         };
@@ -92,6 +95,10 @@ impl TestWorld {
             entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(".git"));
         entries.map(|entry| entry.path()).collect()
     }
+}
+
+pub fn app_without_packages(dialect: ManagerDialect, folder: PathBuf, root: PathBuf) -> AppInstall {
+    AppInstall { dialect, folder, root, releases: Box::new(|_| Vec::new()) }
 }
 
 pub fn v(version: &str) -> Version {

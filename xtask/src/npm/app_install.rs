@@ -1,0 +1,31 @@
+//! What the client must know of the app, to get packages from where the app does.
+
+use std::path::PathBuf;
+
+use crate::model::app_release::AppRelease;
+
+/// How the app is installed.
+pub struct AppInstall {
+    pub dialect: ManagerDialect,
+    /// The folder of the app's `package.json`.
+    pub folder: PathBuf,
+    /// The folder of its lockfile.
+    pub root: PathBuf,
+    pub releases: Box<ReleasesByName>,
+}
+
+/// Gives the releases of a package in the app's lockfile, lowest first.
+type ReleasesByName = dyn Fn(&str) -> Vec<AppRelease> + Send + Sync;
+
+/// A package manager, as far as they differ in where they read their settings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ManagerDialect {
+    Npm,
+    /// A project need not say which version it uses.
+    Pnpm {
+        is_11_or_later: Option<bool>,
+    },
+    YarnClassic,
+    YarnBerry,
+    Bun,
+}

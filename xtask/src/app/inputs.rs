@@ -59,7 +59,8 @@ impl InstallInputs {
 
         let root = &above.last().unwrap_or(&app).manifest;
         let settings = settings::read(found, &lockfile.layout, root, &app.manifest)?;
-        let is_hoisted_by_pnpm = found.manager == PackageManager::Pnpm && settings.linker.hoists();
+        let is_hoisted_by_pnpm = found.manager == PackageManager::Pnpm
+            && (settings.linker.hoists() || settings.chooses_public_hoist);
         let pnpm_graph = is_hoisted_by_pnpm.then(|| PnpmGraph::parse(&text));
         let pnpm_graph = pnpm_graph.transpose().map_err(in_lockfile())?;
 
@@ -132,10 +133,7 @@ impl InstallInputs {
 
     fn requirement(&self, name: &str, spec: &str) -> Requirement {
         match split_registry(spec).filter(|_| self.found.manager == PackageManager::Pnpm) {
-            Some((_, alias)) if alias.contains('@') => {
-                Requirement::parse(name, &format!("npm:{alias}"))
-            }
-            Some((_, range)) => Requirement::parse(name, range),
+            Some((_, rest)) => Requirement::parse(name, &format!("npm:{rest}")),
             None => Requirement::parse(name, spec),
         }
     }

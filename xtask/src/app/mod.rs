@@ -72,6 +72,11 @@ impl App {
         self.0.locked(name)
     }
 
+    /// What the lockfile says of one release.
+    pub fn release(&self, name: &str, version: &Version) -> Option<&AppRelease> {
+        self.0.release(name, version)
+    }
+
     /// The lockfile that governs the app, when there is exactly one.
     pub fn lockfile(&self) -> Option<PathBuf> {
         self.0.found.as_ref().map(|found| found.path())

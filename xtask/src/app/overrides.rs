@@ -87,6 +87,15 @@ impl Overrides {
         Overrides { rules: entries.into_iter().filter_map(rule).collect(), compares_text: true }
     }
 
+    /// Bun's `resolutions`, whose keys are yarn's or pnpm's, and whose ranges are as in npm.
+    pub fn of_bun_resolutions(table: &SyntaxNode, root: &AppManifest) -> Overrides {
+        let (nested, paths): (Vec<_>, Vec<_>) =
+            table.entries().iter().cloned().partition(|(key, _)| split_parent(key).0.is_some());
+        let mut overrides = Overrides::nested(&SyntaxNode::Map(nested), root);
+        overrides.rules.extend(Overrides::paths(&paths, root).rules);
+        overrides.most_specific_first()
+    }
+
     fn most_specific_first(mut self) -> Overrides {
         self.rules.sort_by_key(|rule| {
             let range = split_name(&rule.package).1;

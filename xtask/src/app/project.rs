@@ -45,28 +45,37 @@ impl LockedProject {
         outer.filter(|outer| !outer.as_ref().is_err_and(says_nothing)).unwrap_or(own)
     }
 
-    /// The releases in the lockfile that supplies `name`.
+    /// The releases of `name` in the lockfile. If it has none, those of the project around it, where
+    /// that supplies the name or is the same workspace.
     pub fn locked(&self, name: &str) -> &[AppRelease] {
-        let own = self.inputs.as_ref().map_or(&[][..], |inputs| inputs.lockfile.locked(name));
-        let Some(outer) = self.outer() else { return own };
-        let is_supplied =
-            self.outer_if_absent(&self.resolve_here(name)).is_some() && outer.resolve(name).is_ok();
-        let is_one_workspace =
-            || outer.folder.ancestors().any(|it| it.join(PNPM_WORKSPACE).exists());
-        if is_supplied || own.is_empty() && is_one_workspace() { outer.locked(name) } else { own }
+        let own = self.locked_here(name);
+        let is_relevant = |outer: &&LockedProject| {
+            outer.resolve(name).is_ok()
+                || outer.folder.ancestors().any(|it| it.join(PNPM_WORKSPACE).exists())
+        };
+        let outer = own.is_empty().then(|| self.outer()).flatten();
+        outer.filter(is_relevant).map_or(own, |outer| outer.locked(name))
+    }
+
+    /// The entry of one release. It is the outer project's if that is where the app loads it from.
+    pub fn release(&self, name: &str, version: &Version) -> Option<&AppRelease> {
+        self.locked(name).iter().find(|release| release.version == *version).or_else(|| {
+            let outer = self.outer_if_absent(&self.resolve_here(name))?;
+            outer.release(name, version).filter(|_| outer.resolve(name).as_ref() == Ok(version))
+        })
     }
 
     /// The releases that say where `name` comes from. pnpm can lock one name from several
     /// registries, and then the one that the app loads decides.
     pub fn releases_to_follow(&self, name: &str) -> Vec<AppRelease> {
-        let mut releases = self.locked(name).to_vec();
+        let releases = self.locked(name);
         let mut origins = releases.iter().flat_map(|release| &release.origins);
         if origins.any(|origin| matches!(origin, ReleaseOrigin::Named(_)))
             && let Ok(loaded) = self.resolve(name)
         {
-            releases.retain(|release| release.version == loaded);
+            return Vec::from_iter(self.release(name, &loaded).cloned());
         }
-        releases
+        releases.to_vec()
     }
 
     /// Whose settings name the registries. Where the lockfile does not say, a file of settings does.
@@ -90,6 +99,10 @@ impl LockedProject {
             // It reads the `.npmrc` of every folder above, one of which is the workspace's.
             _ => ManagerDialect::YarnClassic,
         }
+    }
+
+    fn locked_here(&self, name: &str) -> &[AppRelease] {
+        self.inputs.as_ref().map_or(&[], |inputs| inputs.lockfile.locked(name))
     }
 
     fn resolve_here(&self, name: &str) -> Result<Version, UnresolvedReason> {

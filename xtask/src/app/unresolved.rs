@@ -98,6 +98,10 @@ impl Unresolved {
             UnresolvedReason::NotCovered { manager, .. } => format!(
                 "list the app among the workspaces and run `{manager} install`, or give it a lockfile of its own"
             ),
+            // pnpm 11 stopped reading overrides from package.json, and its lockfile does not show that.
+            UnresolvedReason::Stale { file, manager: PackageManager::Pnpm, .. } => format!(
+                "run `pnpm install` in the app, and commit {file}; if that changes nothing, give pnpm's version in `packageManager`"
+            ),
             UnresolvedReason::Stale { file, manager, .. } => {
                 format!("run `{manager} install` in the app, and commit {file}")
             }

@@ -244,7 +244,7 @@ pub fn app_locks(app: &App, id: &PackageId) -> bool {
 
 /// The SHA-512 hashes that the app's lockfile has for a release, in SRI form.
 pub fn app_hashes<'a>(app: &'a App, id: &'a PackageId) -> impl Iterator<Item = &'a String> {
-    let same = app.locked(&id.name).iter().filter(|locked| locked.version == id.version);
+    let same = app.release(&id.name, &id.version).into_iter();
     same.flat_map(|locked| &locked.integrity).filter(|hash| hash.starts_with("sha512-"))
 }
 

@@ -1,4 +1,4 @@
-//! What depends on what in `pnpm-lock.yaml`. Only a hoisted install needs it, so it is read apart.
+//! What depends on what in `pnpm-lock.yaml`. Only an install that hoists needs it, so it is read apart.
 
 use std::collections::{HashMap, HashSet};
 
@@ -46,6 +46,11 @@ impl PnpmGraph {
             graph.copies.entry(name.clone()).or_default().insert(key.clone());
         }
         Ok(graph)
+    }
+
+    /// What is required as `name` anywhere, which may be an alias of another package.
+    pub fn copies(&self, name: &str) -> impl Iterator<Item = &Installed> {
+        self.copies.get(name).into_iter().flatten().filter_map(|key| self.sources.get(key))
     }
 
     pub fn has_one_copy(&self, name: &str) -> bool {

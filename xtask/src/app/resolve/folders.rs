@@ -7,6 +7,7 @@ use crate::app::manifest::{DEV_FIRST, DEV_LAST};
 use crate::app::settings::Linker;
 use crate::app::spec::Installed;
 use crate::app::unresolved::{Staleness, UnresolvedReason};
+use crate::model::app_release::AppRelease;
 
 /// The override with which pnpm drops a dependency.
 const DROPPED: &str = "-";
@@ -35,7 +36,7 @@ pub fn look_up(inputs: &InstallInputs, locked: &LockedFolders, name: &str) -> Lo
         // pnpm links only the commands of a tool, unless it hoists.
         let is_tool = member.manifest.get("dependenciesMeta").get(name).get("tool").is_true();
         match (declared.or(installed_peer), own) {
-            _ if is_tool && is_pnpm && inputs.pnpm_graph.is_none() => {}
+            _ if is_tool && is_pnpm && !inputs.settings.linker.hoists() => {}
             (Some(spec), _) => {
                 let wanted = inputs.wanted(member, name, spec)?;
                 if wanted == DROPPED && recorded.is_none() {
@@ -59,18 +60,33 @@ pub fn look_up(inputs: &InstallInputs, locked: &LockedFolders, name: &str) -> Lo
             (None, _) => {
                 nearer.extend(hoisted_into(inputs, member, name));
                 if inputs.settings.linker == Linker::PartlyHoisted && !nearer.is_empty() {
-                    break;
+                    return hoisted_within_limit(inputs, member, name, &nearer);
                 }
             }
         }
     }
-    match (inputs.settings.linker, nearer.split_first()) {
-        (Linker::PartlyHoisted, None) => Ok(None),
-        (Linker::PartlyHoisted, Some((first, rest))) if rest.iter().all(|copy| copy == first) => {
-            inputs.unless_overridden(name, first)
-        }
-        (Linker::PartlyHoisted, Some(_)) => Err(UnresolvedReason::HoistingUnknown),
+    match inputs.settings.linker {
+        Linker::PartlyHoisted => Ok(None),
         _ => publicly_hoisted(inputs, name),
+    }
+}
+
+/// What a member gets when pnpm hoists no further than into it. A package that the root has too may
+/// keep its dependencies below itself, so a copy is certain only if another way leads to it.
+fn hoisted_within_limit(
+    inputs: &InstallInputs,
+    member: &WorkspaceMember,
+    name: &str,
+    copies: &[&Installed],
+) -> Lookup {
+    let is_own = |name: &str| inputs.root().manifest.declared(name, DEV_LAST).is_none();
+    let certain =
+        inputs.pnpm_graph.iter().flat_map(|it| it.copies_below(&member.path, name, is_own)).next();
+    match certain {
+        Some(source) if copies.iter().all(|&copy| copy == source) => {
+            inputs.unless_overridden(name, source)
+        }
+        _ => Err(UnresolvedReason::HoistingUnknown),
     }
 }
 
@@ -82,7 +98,11 @@ fn hoisted_into<'a>(
     name: &str,
 ) -> Vec<&'a Installed> {
     // A limit keeps what the root's dependencies need below them.
-    let Some(graph) = inputs.pnpm_graph.as_ref().filter(|_| !member.path.is_empty()) else {
+    let Some(graph) = inputs
+        .pnpm_graph
+        .as_ref()
+        .filter(|_| inputs.settings.linker.hoists() && !member.path.is_empty())
+    else {
         return Vec::new();
     };
     let is_limited = inputs.settings.linker == Linker::PartlyHoisted;
@@ -96,13 +116,17 @@ fn installed<'a>(folder: Option<&'a LockedFolder>, name: &str) -> Option<&'a Ins
 /// What pnpm's hoisting, or a pattern in an isolated install, lifts to the root.
 /// The lockfile does not record that.
 fn publicly_hoisted(inputs: &InstallInputs, name: &str) -> Lookup {
-    match inputs.lockfile.locked(name) {
+    let release =
+        |it: &AppRelease| Installed::Release { name: name.into(), version: it.version.clone() };
+    let copies: Vec<Installed> = match &inputs.pnpm_graph {
+        Some(graph) => graph.copies(name).cloned().collect(),
+        None => inputs.lockfile.locked(name).iter().map(release).collect(),
+    };
+    let is_all_hoisted = inputs.pnpm_graph.is_some() && inputs.settings.linker.hoists();
+    match &copies[..] {
         [] => Ok(None),
-        _ if inputs.pnpm_graph.is_none() && !inputs.settings.hoists_publicly(name)? => Ok(None),
-        [only] => {
-            let source = Installed::Release { name: name.into(), version: only.version.clone() };
-            inputs.unless_overridden(name, &source)
-        }
+        _ if !is_all_hoisted && !inputs.settings.hoists_publicly(name)? => Ok(None),
+        [only] => inputs.unless_overridden(name, only),
         _ => Err(UnresolvedReason::HoistingUnknown),
     }
 }

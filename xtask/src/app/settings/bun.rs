@@ -27,7 +27,7 @@ pub fn read(
     let shared = in_npmrc(&read_npmrc(folder)?).map_err(UnresolvedReason::in_file(NPMRC))?;
     let default = if locked.isolated_by_default { Linker::Isolated } else { Linker::Hoisted };
     let overrides = match root.get("overrides") {
-        SyntaxNode::Null => Overrides::paths(root.get("resolutions").entries(), root),
+        SyntaxNode::Null => Overrides::of_bun_resolutions(root.get("resolutions"), root),
         overrides => Overrides::nested(overrides, root),
     };
     let mut settings = ManagerSettings {

@@ -15,6 +15,8 @@ pub struct ManagerSettings {
     pub(super) catalogs: Catalogs,
     /// Patterns of the names that an isolated install puts at the root all the same.
     pub(super) public_hoist: Vec<String>,
+    /// Whether the project gives such patterns itself.
+    pub chooses_public_hoist: bool,
     /// Whether those patterns hold only for some of the versions that the manager may have.
     pub(super) is_public_hoist_unsure: bool,
 }

@@ -32,7 +32,11 @@ pub fn read(
         .map_err(|error| UnresolvedReason::Settings(error.to_string()))?;
     let root = AppManifest::read(&workspace.folder).map(Option::unwrap_or_default);
     let root = root.map_err(UnresolvedReason::in_file("package.json"))?;
-    let (npmrc, package) = match locked.version == "13.0" || found.is_at_least(11) == Some(true) {
+    let settings = &workspace.settings;
+    let is_11_or_later = found.is_at_least(11) == Some(true)
+        || locked.version == "13.0"
+        || needs_version_12(settings);
+    let (npmrc, package) = match is_11_or_later {
         true => (SyntaxNode::Null, &SyntaxNode::Null),
         false => {
             let mut npmrc = read_npmrc(&found.root)?;
@@ -56,21 +60,28 @@ pub fn read(
     };
     // Before version 10, these were hoisted by default.
     let has_no_default = match &*locked.version {
+        _ if is_11_or_later => Some(true),
         "9.0" => found.is_at_least(10),
-        version => Some(version == "13.0"),
+        _ => Some(false),
     };
     let default = if has_no_default == Some(true) { &[][..] } else { &["*eslint*", "*prettier*"] };
 
-    let settings = &workspace.settings;
     let catalog = section(settings, "catalog", "entries", &["mode", "unused", "defaultSaveTarget"]);
     let catalogs = catalog.and_then(|catalog| catalogs(catalog, settings.get("catalogs")));
     Ok(ManagerSettings {
         linker,
         overrides: overrides(&workspace, package, &root, locked).map_err(in_workspace())?,
         catalogs: catalogs.map_err(in_workspace())?,
+        chooses_public_hoist: public_hoist.as_ref().is_some_and(|it| !it.is_empty()),
         is_public_hoist_unsure: public_hoist.is_none() && has_no_default.is_none(),
         public_hoist: public_hoist.unwrap_or(default.iter().map(|&it| it.into()).collect()),
     })
+}
+
+fn needs_version_12(settings: &SyntaxNode) -> bool {
+    let inner = [settings.get("overrides").get("rules"), settings.get("catalog").get("entries")];
+    let outer = ["nodeLinker", "lockfile", "include"].map(|key| settings.get(key));
+    inner.into_iter().chain(outer).any(SyntaxNode::is_map)
 }
 
 impl<'a> PnpmLayout<'a> {
@@ -147,7 +158,10 @@ fn overrides(
         .any(|key| !settings.get(key).is_null())
         || [".pnpmfile.cjs", ".pnpmfile.mjs"].iter().any(|it| workspace.folder.join(it).exists());
     let tables = if is_replaced { &[&locked.overrides][..] } else { &configured };
-    Overrides::of_pnpm(tables, &locked.overrides, root)
+    let ignored = [settings, package.get("pnpm")].map(|it| it.get("ignoredOptionalDependencies"));
+    let dropped = |name| (format!("{name}:optional"), SyntaxNode::Text("-".into()));
+    let ignored = SyntaxNode::Map(ignored.iter().flat_map(|it| it.texts()).map(dropped).collect());
+    Overrides::of_pnpm(&[&[&ignored], tables].concat(), &locked.overrides, root)
         .map_err(|key| FileError::UnknownSetting(format!("overrides.{key}")))
 }
 

@@ -39,7 +39,7 @@ fn a_damaged_project_gives_a_locked_version_or_a_printable_reason() {
                 let Ok(app) = App::load(case.path(&case.app)) else { continue };
                 match app.resolve("uuid") {
                     Ok(version) => {
-                        assert!(app.locked("uuid").iter().any(|it| it.version == version))
+                        assert!(app.release("uuid", &version).is_some())
                     }
                     Err(why) => assert!(!why.to_string().contains(char::is_control), "{why:?}"),
                 }

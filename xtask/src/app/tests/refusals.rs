@@ -102,6 +102,8 @@ fn recent_pnpm_ignores_overrides_in_the_manifest() {
     case.edit("package.json", r#""private": true"#, r#""resolutions": {"uuid": "8.3.2"}"#)
         .assert_uuid("9.0.1");
     case.edit("package.json", "pnpm@12.31.0", "pnpm@10.0.0").assert_uuid("is stale");
+    case.write("pnpm-workspace.yaml", "nodeLinker: {type: isolated}");
+    case.assert_uuid("9.0.1");
 }
 
 #[test]

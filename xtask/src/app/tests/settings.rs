@@ -97,6 +97,11 @@ fn a_lockfile_left_in_a_workspace_member_is_ignored() {
 fn the_project_around_the_app_supplies_hashes_too_but_ends_at_the_repository() {
     let case = LockfileCase::named("pnpm-lockfile-per-project");
     assert_eq!(case.load().locked("ms")[0].version.to_string(), "2.0.0");
+    // The app's own debug has ms 2.1.2, which bounds a bundled ms, and the app loads the root's.
+    let case = LockfileCase::named("pnpm12-v13-per-project");
+    let app = case.load();
+    assert_eq!(app.locked("ms")[0].version.to_string(), "2.1.2");
+    assert!(!app.release("ms", &app.resolve("ms").unwrap()).unwrap().integrity.is_empty());
     let case = LockfileCase::named("npm12-nested-projects");
     fs::create_dir(case.path("apps/web/.git")).unwrap();
     assert!(case.load().resolve("ms").unwrap_err().is_absent());

@@ -21,6 +21,9 @@ pub fn read(
     let environment = &npm.variables.environment;
     let workspace = PnpmWorkspace::find(&app.root)?;
     let file = workspace.folder.join(PNPM_WORKSPACE);
+    if workspace.is_in_a_package("registries") {
+        return Err(ConfigError::invalid("include", &file, "leaving `registries` to a local file"));
+    }
     let shared = routes(&workspace.settings, &file, environment)?;
     let top = bind_bare_credentials(Npmrc::read(&workspace.folder.join(".npmrc"), environment)?);
     // pnpm passes over a setting in which a project's file uses a variable. It comes last here.

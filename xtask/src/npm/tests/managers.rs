@@ -292,6 +292,7 @@ fn a_route_that_cannot_be_read_never_falls_back() {
         (Bun, "app/bunfig.toml", "[install.scopes]\nacme = s3cret"),
         (Bun, "app/bunfig.toml", "[install.scopes]\nacme = { url = '$UNSET' }"),
         (PNPM_12, "app/pnpm-workspace.yaml", "registries: [s3cret]"),
+        (PNPM_12, "app/pnpm-workspace.yaml", "include: {some-package: [registries]}"),
         (PNPM_12, "app/pnpm-workspace.yaml", "registries:\n  '@acme': {url: s3cret}"),
     ] {
         let world = world_of(dialect);

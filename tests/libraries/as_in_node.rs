@@ -9,6 +9,8 @@ fn project() -> Project {
     let files = [
         ("index.mjs", include_str!("../fixtures/as-in-node/index.mjs")),
         ("sub/other é.mjs", include_str!("../fixtures/as-in-node/other.mjs")),
+        ("script.js", include_str!("../fixtures/as-in-node/script.js")),
+        ("strict-script.js", include_str!("../fixtures/as-in-node/strict-script.js")),
         ("sloppy.cjs", include_str!("../fixtures/as-in-node/sloppy.cjs")),
         ("strict.cjs", include_str!("../fixtures/as-in-node/strict.cjs")),
     ];
@@ -49,6 +51,19 @@ fn an_entry_file_can_require_a_package_that_has_only_an_import_condition() {
     project.publish("lib@1.0.0", "export const a = 1;", exports);
     project.write("vendored/lib/entry.js", "exports.b = require('lib').a + 1;");
     project.set_suite("lib", "assert.strictEqual(require('lib').b, 2);");
+    project.run("add lib").ok();
+}
+
+/// Node refuses such a file, and bundlers take it.
+#[test]
+fn a_file_may_mix_import_with_module_exports() {
+    let project = Project::new(&["lib@1.0.0"]);
+    let files = [
+        ("index.js", "import { one } from './one.js';\nmodule.exports = { two: one() + 1 };"),
+        ("one.js", "export function one() { return 1; }"),
+    ];
+    project.registry.publish("lib", "1.0.0", &files, json!({"license": "MIT"}));
+    project.set_suite("lib", "assert.strictEqual(require('lib').two, 2);");
     project.run("add lib").ok();
 }
 

@@ -5,10 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use xshell::{Shell, cmd};
 
-use super::mend;
+use super::mend::{self, FileKind};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
 use crate::model::package_id::PackageId;
@@ -21,6 +20,8 @@ use crate::pipeline::scratch::{self, Placement, ScratchFolder};
 /// precedence over such a file, which it would not over `--external`.
 const WORK: &str = "work/";
 const STAND_INS: &str = "../node_modules/";
+/// The metafile lists esbuild's helpers as an import of each file that uses one.
+const HELPERS: &str = "<runtime>";
 const STUB: &str = "modules.js";
 
 const NODE_BUILTINS: &str = "assert assert/strict async_hooks buffer child_process cluster console \
@@ -118,7 +119,8 @@ impl<'a> Esbuild<'a> {
         let meta = meta.map_err(|error| {
             Problem::unable(ProblemCode::Bundle, format!("esbuild's metafile: {error}"))
         })?;
-        let text = mend::mend(&read("bundle.js")?, |path| meta.inputs.contains_key(path));
+        let files = meta.inputs.iter().map(|(path, file)| (path.as_str(), file.kind()));
+        let text = mend::mend(&read("bundle.js")?, &files.collect());
         let text = text.map_err(|error| {
             let root = &self.tree.root;
             error.problem(ProblemCode::Bundle, &format!("{root} could not be bundled"))
@@ -212,8 +214,29 @@ pub fn can_be_imported(path: &str) -> bool {
 
 #[derive(Deserialize)]
 struct Metafile {
-    inputs: BTreeMap<String, IgnoredAny>,
+    inputs: BTreeMap<String, MetafileSource>,
     outputs: BTreeMap<String, MetafileOutput>,
+}
+
+#[derive(Deserialize)]
+struct MetafileSource {
+    /// Absent for a script that neither imports nor exports, which Node runs as CommonJS.
+    format: Option<String>,
+    imports: Vec<MetafileImport>,
+}
+
+impl MetafileSource {
+    /// A file that mixes `import` with `module.exports` must stand with the modules it imports.
+    fn kind(&self) -> FileKind {
+        let has_import = self
+            .imports
+            .iter()
+            .any(|import| import.kind == "import-statement" && import.path != HELPERS);
+        match has_import || self.format.as_deref() == Some("esm") {
+            true => FileKind::EsModule,
+            false => FileKind::CommonJs,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -225,6 +248,7 @@ struct MetafileOutput {
 #[derive(Deserialize)]
 struct MetafileImport {
     path: String,
+    kind: String,
 }
 
 #[derive(Deserialize)]

@@ -19,8 +19,13 @@ const ANNOTATION: &str = "/* @__PURE__ */ ";
 
 /// Replaces each call of `helper` in a statement.
 pub fn inline<'a>(statement: &Statement<'a>, helper: &str, edits: &mut Edits) {
-    let mut inliner =
-        NameInliner { helper, edits, inferred: HashMap::new(), dropped: HashSet::new() };
+    let mut inliner = NameInliner {
+        helper,
+        edits,
+        inferred: HashMap::new(),
+        dropped: HashSet::new(),
+        loop_head_end: 0,
+    };
     inliner.visit_statement(statement);
 }
 
@@ -31,6 +36,8 @@ struct NameInliner<'a, 'e, 't> {
     inferred: HashMap<Span, &'a str>,
     /// The calls whose statement or block was removed whole.
     dropped: HashSet<Span>,
+    /// Where the first clause of a `for` ends. In there, an arrow's `in` needs brackets around it.
+    loop_head_end: u32,
 }
 
 /// `helper(value, "name")`.
@@ -44,6 +51,10 @@ impl<'a> Visit<'a> for NameInliner<'a, '_, '_> {
     fn enter_node(&mut self, kind: AstKind<'a>) {
         match kind {
             AstKind::CallExpression(call) => self.rewrite_call(call),
+            AstKind::ForStatement(it) => {
+                let end = it.init.as_ref().map_or(0, |init| init.span().end);
+                self.loop_head_end = self.loop_head_end.max(end);
+            }
             AstKind::Class(class) => self.drop_from_class(class),
             AstKind::ExpressionStatement(it) => {
                 let call = self.naming_statement(&it.expression);
@@ -69,9 +80,10 @@ impl<'a> NameInliner<'a, '_, '_> {
             _ => None,
         };
         let inferred = self.inferred.get(&call.span);
+        let can_stand_bare = inferred.is_some() && call.span.end > self.loop_head_end;
         let (opening, closing) = match own_name.map(|id| id.name.as_str()).or(inferred.copied()) {
-            Some(given) if given == name && inferred.is_some() => ("", String::new()),
-            // At the start of a statement it would otherwise be a declaration.
+            Some(given) if given == name && can_stand_bare => ("", String::new()),
+            // Without brackets, a function that starts a statement would be a declaration.
             Some(given) if given == name => ("(", ")".into()),
             _ => {
                 let quoted = name_span.source_text(self.edits.text);

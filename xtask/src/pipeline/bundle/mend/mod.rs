@@ -1,13 +1,15 @@
 //! Mends esbuild's output where it would behave otherwise than the same files do in Node.
 //!
-//! esbuild writes its helpers, and then each file under a comment with its path. A CommonJS file is
-//! one call of `__commonJS`. An ES module is several statements, with its functions at the top
-//! level. No file runs until it is required, so the order of files is free. esbuild gives no inner
-//! variable the name of a top-level one, so a name alone identifies a helper.
+//! esbuild writes its helpers, and then each file under a comment with its path. An ES module is
+//! several statements, with its functions at the top level. No file runs until it is required, so
+//! the order of files is free. esbuild gives no inner variable the name of a top-level one, so a
+//! name alone identifies a helper.
 
 mod edits;
 mod file_paths;
 mod function_names;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use oxc_ast::ast::{Expression, Program, Statement, VariableDeclarator};
 use oxc_span::{GetSpan, Span};
@@ -17,15 +19,22 @@ pub use file_paths::placeholder_flags;
 use crate::pipeline::syntax::{self, ParseError};
 use edits::Edits;
 
-/// `is_input` tells whether a comment's text is the path of a bundled file.
-pub fn mend(bundle: &str, is_input: impl Fn(&str) -> bool + Sync) -> Result<String, ParseError> {
-    syntax::parse(bundle, |program| rewrite(program, &is_input))
+/// How a bundled file is to run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileKind {
+    EsModule,
+    CommonJs,
 }
 
-fn rewrite<'a>(program: &'a Program<'a>, is_input: &impl Fn(&str) -> bool) -> String {
+/// `files` has each bundled file, by the path that esbuild gives it.
+pub fn mend(bundle: &str, files: &BTreeMap<&str, FileKind>) -> Result<String, ParseError> {
+    syntax::parse(bundle, |program| rewrite(program, files))
+}
+
+fn rewrite<'a>(program: &'a Program<'a>, files: &BTreeMap<&str, FileKind>) -> String {
     let text = program.source_text;
-    let [keep_name, common_js, es_module] =
-        ["__name", "__commonJS", "__esm"].map(|name| helper(program, name));
+    let keep_name = name_helper(program);
+    let strict_scripts = BTreeSet::from_iter(program.body.iter().filter_map(strict_script));
     let mut comments = program.comments.iter().peekable();
     let (mut sections, mut file, mut end) = (Sections::default(), None, 0);
     for statement in &program.body {
@@ -33,22 +42,20 @@ fn rewrite<'a>(program: &'a Program<'a>, is_input: &impl Fn(&str) -> bool) -> St
         let span = Span::new(end, statement.span().end);
         while let Some(comment) = comments.next_if(|it| it.span.start < statement.span().start) {
             let content = comment.content_span().source_text(text).trim_start();
-            if comment.span.start >= end && is_input(content) {
-                file = Some(content);
-            }
+            file = files.get_key_value(content).filter(|_| comment.span.start >= end).or(file);
         }
         end = span.end;
-        let Some(file) = file else {
+        let Some((path, kind)) = file else {
             if keep_name.is_none() || declared(statement).and_then(name_of) != keep_name {
                 sections.helpers += span.source_text(text);
             }
             continue;
         };
-        let is_common_js = common_js.is_some_and(|helper| is_wrapped_in(statement, helper));
+        let is_common_js = *kind == FileKind::CommonJs;
         let mut edits = Edits::new(text);
-        file_paths::fill_in(statement, file, is_common_js, &mut edits);
+        file_paths::fill_in(statement, path, is_common_js, &mut edits);
         keep_name.inspect(|helper| function_names::inline(statement, helper, &mut edits));
-        if is_common_js || es_module.is_none() {
+        if is_common_js && !strict_scripts.contains(path) {
             sections.as_written += &edits.apply(span);
             continue;
         }
@@ -89,17 +96,25 @@ impl Sections {
     }
 }
 
-/// The name that one of esbuild's helpers has in this bundle; it gets a number if its own is taken.
-fn helper<'a>(program: &'a Program<'a>, name: &str) -> Option<&'a str> {
-    let declarators = program.body.iter().filter_map(declared);
-    let functions =
-        declarators.filter(|it| matches!(it.init, Some(Expression::ArrowFunctionExpression(_))));
-    functions.filter_map(name_of).find(|found| found.trim_end_matches(char::is_numeric) == name)
+/// What this bundle calls the helper that keeps names. It gets a number if `__name` is taken.
+fn name_helper<'a>(program: &'a Program<'a>) -> Option<&'a str> {
+    let mut names = program.body.iter().filter_map(declared).filter_map(name_of);
+    names.find(|name| name.trim_end_matches(char::is_numeric) == "__name")
 }
 
-fn is_wrapped_in(statement: &Statement, helper: &str) -> bool {
-    let value = declared(statement).and_then(|declarator| declarator.init.as_ref());
-    matches!(value, Some(Expression::CallExpression(call)) if call.callee.is_specific_id(helper))
+/// The path in `var init = __esm({ "path"() { "use strict"; … } })`. esbuild takes a script that
+/// exports nothing for an ES module, and moves its functions out from under that directive.
+fn strict_script<'a>(statement: &Statement<'a>) -> Option<&'a str> {
+    if let Expression::CallExpression(call) = declared(statement)?.init.as_ref()?
+        && let Expression::ObjectExpression(object) = call.arguments.first()?.as_expression()?
+        && let wrapper = object.properties.first()?.as_property()?
+        && let Expression::StringLiteral(path) = wrapper.key.as_expression()?
+        && let Expression::FunctionExpression(function) = &wrapper.value
+    {
+        return (function.params.is_empty() && function.has_use_strict_directive())
+            .then_some(path.value.as_str());
+    }
+    None
 }
 
 fn declared<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s VariableDeclarator<'a>> {

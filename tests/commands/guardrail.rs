@@ -224,3 +224,17 @@ fn a_dependency_that_lags_the_app_is_shown_and_upgraded() {
     project.set_app(&["left@1.0.0", "right@1.0.0"]);
     project.refuses("upgrade --all", 0);
 }
+
+#[test]
+fn dependencies_that_no_lock_shows_are_said_to_be_unchecked() {
+    let project = Project::new(&["left@2.0.0"]);
+    project.publish_plain(&["left@1.0.0"]);
+    project.run("add left@1.0.0").ok();
+    assert_eq!(project.refuses("guardrail", 0).stderr, "");
+    project.edit("registry.toml", "\"1.0.0\"", "\"2.0.0\"");
+    let warning = "warning: the dependencies of left 2.0.0 were not checked";
+    project.refuses("guardrail", 0).says(&[warning]);
+    project.delete(super::LOCK);
+    project.refuses("guardrail", 0).says(&[warning]);
+    assert_eq!(project.run("guardrail --format json").json()["warnings"][0]["library"], "left");
+}

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use deno_npmrc::NPM_DEFAULT_REGISTRY;
-use loopback_registry::{LoopbackRegistry, integrity_of};
+use loopback_registry::{Fault, LoopbackRegistry, integrity_of};
 use serde_json::{Value, json};
 use sha1::{Digest, Sha1};
 
@@ -36,6 +36,14 @@ impl TwoRegistries {
             json!({"": {"dependencies": {NAME: "2.0.0"}}, format!("node_modules/{NAME}"): entry});
         let lock = json!({"lockfileVersion": 3, "packages": packages});
         self.project.write("app/package-lock.json", lock.to_string());
+    }
+
+    /// Makes the private registry the app's general one, by locking a name without a scope from it.
+    fn lock_plain_name(&self) {
+        let (path, url) = ("app/package-lock.json", self.private.url());
+        let mut lock: Value = serde_json::from_str(&self.project.read(path)).unwrap();
+        lock["packages"]["node_modules/plain"] = json!({"version": "1.0.0", "resolved": url});
+        self.project.write(path, lock.to_string());
     }
 
     fn pnpm_lock(&self, version: &str, hash: &str, settings: &str) {
@@ -72,7 +80,9 @@ impl TwoRegistries {
     }
 
     fn has_told_the_stranger(&self) -> bool {
-        self.project.registry.requests().iter().any(|request| request.path.contains(NAME))
+        let has_scope = |text: &[u8]| String::from_utf8_lossy(text).contains("acme");
+        let requests = self.project.registry.requests();
+        requests.iter().any(|it| has_scope(it.path.as_bytes()) || has_scope(&it.body))
     }
 }
 
@@ -163,11 +173,15 @@ fn a_prefix_without_a_registry_stops() {
 #[test]
 fn the_hash_of_the_apps_version_tells_a_mirror_from_a_stranger() {
     let locks: [fn(&TwoRegistries); 4] = [
-        |it| it.npm_lock(json!({"resolved": it.private.url(), "integrity": it.hash})),
+        |it| {
+            it.npm_lock(json!({"resolved": it.private.url(), "integrity": it.hash}));
+            it.lock_plain_name();
+        },
         |it| it.pnpm_lock("2.0.0", &it.hash, ""),
         |it| {
             let sha1 = hex::encode(Sha1::digest(tarball(&it.private)));
             it.classic_lock(&format!("{}tool.tgz#{sha1}", it.private.url()));
+            it.project.write(".npmrc", format!("@acme:registry={}", it.project.registry.url()));
         },
         |it| {
             let mut tar = Vec::new();
@@ -202,4 +216,80 @@ fn the_public_registrys_address_stands_for_its_mirror() {
     world.project.refuses(&format!("add {NAME}"), 1).says(&["nothing shows"]);
     world.project.delete("app/.npmrc");
     world.adds_ours("2.0.0");
+}
+
+#[test]
+fn a_private_scope_whose_route_is_missing_is_named_to_no_registry() {
+    let mut world = TwoRegistries::new();
+    world.npm_lock(json!({"resolved": world.private.url(), "integrity": world.hash}));
+    world.project.write(".npmrc", format!("@acme:registry={}", world.private.url()));
+    world.adds_ours("1.0.0");
+    world.project.delete(".npmrc");
+    world.project.use_empty_cache();
+    for command in ["audit", "status", "check", "add @acme/other --sandbox-only why"] {
+        world
+            .project
+            .refuses(command, 2)
+            .says(&["could not", world.private.url().trim_end_matches('/')]);
+        assert!(!world.has_told_the_stranger(), "{command}");
+    }
+}
+
+#[test]
+fn a_route_that_a_variable_leaves_blank_does_not_fall_back() {
+    for (file, route) in [
+        (".npmrc", "@acme:registry=${ACME?}"),
+        ("app/.yarnrc.yml", "npmScopes: {acme: {npmRegistryServer: '${ACME:-}'}}"),
+    ] {
+        let world = TwoRegistries::new();
+        world.berry_lock("");
+        world.project.write(file, route);
+        world
+            .project
+            .run_after(&format!("export ACME={}", world.private.url()), &format!("add {NAME}"))
+            .ok();
+        for command in ["audit", "status"] {
+            world.project.refuses(command, 2).says(&["is not an http"]);
+            assert!(!world.has_told_the_stranger(), "{command} with {file}");
+        }
+    }
+}
+
+#[test]
+fn a_lockfile_written_behind_another_mirror_is_audited() {
+    let world = TwoRegistries::new();
+    publish_ours(&world.project.registry);
+    world.npm_lock(json!({"resolved": world.private.url(), "integrity": world.hash}));
+    world.lock_plain_name();
+    world.adds_ours("1.0.0");
+    world.project.refuses("audit", 0);
+    world.project.refuses("status", 0);
+}
+
+#[test]
+fn a_locked_and_cached_stranger_is_found_once_the_scope_is_routed() {
+    let world = TwoRegistries::new();
+    let project = &world.project;
+    world.berry_lock("");
+    project.run(&format!("add {NAME}")).ok();
+    let requests = project.registry.requests().len();
+    project.refuses("check", 0);
+    assert_eq!(project.registry.requests().len(), requests);
+
+    let route = format!("npmScopes: {{acme: {{npmRegistryServer: '{}'}}}}", world.private.url());
+    project.write("app/.yarnrc.yml", route);
+    for command in ["check", "regen --update-engine"] {
+        project.refuses(command, 1).says(&["does not serve the locked", "add"]);
+    }
+    world.private.fail("tool", usize::MAX, Fault::Status(403));
+    project.refuses("check", 2);
+    world.private.clear_faults();
+
+    // The cure that the hint gives.
+    let manifest = project.read("registry.toml");
+    project.write("registry.toml", &manifest[..manifest.find("[libraries.").unwrap()]);
+    project.run("regen --update-engine").ok();
+    project.set_suite(NAME, &format!("assert.ok(require('{NAME}').isOurs);"));
+    world.adds_ours("2.0.0");
+    project.refuses("check", 0);
 }

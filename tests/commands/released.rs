@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use loopback_registry::LoopbackRegistry;
 use serde_json::Value;
 
 use super::LOCK;
@@ -65,4 +66,16 @@ fn update_engine_is_the_one_step() {
         assert.ok(require('@fixture/own').added);",
     );
     project.run("test").ok();
+}
+
+#[test]
+fn update_engine_stops_at_a_package_that_the_routed_registry_does_not_serve() {
+    let project = released_project();
+    project.refuses("check", 1);
+    let private = LoopbackRegistry::start();
+    for name in ["dual", "dep", "own"] {
+        private.publish(&format!("@fixture/{name}"), "1.0.0", &[], Value::Null);
+    }
+    project.write(".npmrc", format!("@fixture:registry={}", private.url()));
+    project.refuses("regen --update-engine", 1).says(&["does not serve the locked @fixture/own"]);
 }

@@ -84,12 +84,13 @@ impl App {
 
     /// What a registry client must know to get packages from where the app does.
     pub fn install(&self) -> AppInstall {
-        let (project, folder) = (self.0.clone(), self.0.folder.clone());
+        let (project, same, folder) = (self.0.clone(), self.0.clone(), self.0.folder.clone());
         AppInstall {
             dialect: self.0.dialect(),
             root: self.0.found.as_ref().map_or(&folder, |found| &found.root).clone(),
             folder,
             releases: Box::new(move |name| project.releases_to_follow(name)),
+            private_servers: Box::new(move |name| same.private_servers(name)),
         }
     }
 }

@@ -42,7 +42,11 @@ impl LockedProject {
         let outer = self.outer_if_absent(&own).map(|outer| outer.resolve(name));
         let says_nothing =
             |it: &UnresolvedReason| it.is_absent() || *it == UnresolvedReason::NoLockfile;
-        outer.filter(|outer| !outer.as_ref().is_err_and(says_nothing)).unwrap_or(own)
+        let found = outer.filter(|outer| !outer.as_ref().is_err_and(says_nothing)).unwrap_or(own);
+        match &self.inputs {
+            Ok(inputs) => resolve::unless_behind_loader(inputs, name, found),
+            Err(_) => found,
+        }
     }
 
     /// The releases of `name` in the lockfile. If it has none, those of the project around it, where
@@ -76,6 +80,23 @@ impl LockedProject {
             return Vec::from_iter(self.release(name, &loaded).cloned());
         }
         releases.to_vec()
+    }
+
+    /// The servers that the lockfile shows only a scope's route to lead to, and that supply `name`
+    /// or, if the app lacks it, its scope.
+    pub fn private_servers(&self, name: &str) -> Vec<String> {
+        let (Some((scope, _)), Ok(inputs)) = (name.split_once('/'), &self.inputs) else {
+            return Vec::new();
+        };
+        let own = self.locked_here(name);
+        let mut servers = inputs.lockfile.releases.servers_of_scope(scope);
+        if own.is_empty() && servers.is_empty() {
+            return self.outer().map_or(Vec::new(), |outer| outer.private_servers(name));
+        }
+        servers.retain(|server| {
+            own.is_empty() || own.iter().flat_map(AppRelease::servers).any(|it| it == *server)
+        });
+        servers.into_iter().map(Into::into).collect()
     }
 
     /// Whose settings name the registries. Where the lockfile does not say, a file of settings does.

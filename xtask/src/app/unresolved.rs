@@ -38,6 +38,8 @@ pub(super) enum UnresolvedReason {
     Alias(String),
     #[error("the lockfile does not say which of its copies is hoisted to where the app finds it")]
     HoistingUnknown,
+    #[error("the app does not declare it, and pnpm's `nodeLinker` is {0:?}, which may hide it")]
+    BehindLoader(String),
     #[error("it is a peer dependency that nothing installs")]
     PeerNotInstalled,
     #[error("the app does not declare it, and the locked copies are out of its reach")]
@@ -112,7 +114,7 @@ impl Unresolved {
             UnresolvedReason::HoistingUnknown => format!(
                 "declare {name} in the app, at one version with the workspaces above it, and install"
             ),
-            UnresolvedReason::PeerNotInstalled => {
+            UnresolvedReason::PeerNotInstalled | UnresolvedReason::BehindLoader(_) => {
                 format!("add {name} to the app's dependencies, and install")
             }
             UnresolvedReason::OutOfReach | UnresolvedReason::Absent => format!(

@@ -50,6 +50,7 @@ fn check(network: &OfflineFlag) -> Result<GateResult, Problems> {
     }
     problems.extend(pipeline.differences(&build, &changes));
     problems.extend_from_slice(&build.problems);
+    problems.extend(pipeline.strangers(&build));
     let table = Some(tables::build(&build, |_| true));
     Ok(GateResult { table, json: to_json(&build), problems, ..GateResult::default() })
 }

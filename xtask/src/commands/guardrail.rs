@@ -9,6 +9,7 @@ use crate::output::gate::{GateFormat, GateResult};
 use crate::output::report::CommandReport;
 use crate::output::tables;
 use crate::project::Access;
+use crate::rules;
 use crate::rules::guardrail::Guardrail;
 
 const EXAMPLES: &str = "\
@@ -27,21 +28,31 @@ pub struct Args {
 
 /// Reads `registry.toml`, the app's files, and the lock when there is one.
 pub fn run(args: Args) -> CommandReport {
-    let (table, found) = match check() {
-        Ok(found) => (Some(tables::guardrail(&found)), found),
-        Err(problem) => (None, Guardrail { problems: vec![problem], ..Guardrail::default() }),
+    let (table, found, warnings) = match check() {
+        Ok((found, warnings)) => (Some(tables::guardrail(&found)), found, warnings),
+        Err(problem) => {
+            (None, Guardrail { problems: vec![problem], ..Guardrail::default() }, Vec::new())
+        }
     };
-    GateResult { table, json: json!(found), problems: found.problems, ..GateResult::default() }
-        .report("guardrail", args.format)
+    GateResult {
+        table,
+        json: json!(found),
+        problems: found.problems,
+        warnings,
+        ..GateResult::default()
+    }
+    .report("guardrail", args.format)
 }
 
-fn check() -> Result<Guardrail, Problem> {
+/// Gives the warnings too.
+fn check() -> Result<(Guardrail, Vec<Problem>), Problem> {
     let project = open::project(Access::Peek)?;
     let read = project.lock();
     let stored = read.as_ref().ok().and_then(Option::as_ref);
     let mut guardrail =
         Guardrail::check(&project.manifest, &project.app()?, stored.map(|stored| &stored.lock));
     guardrail.problems.extend(stored.and_then(StoredLock::conflict));
+    let warnings = rules::lock::unchecked_dependencies(stored, &project.manifest);
     guardrail.problems.extend(read.err());
-    Ok(guardrail)
+    Ok((guardrail, warnings))
 }

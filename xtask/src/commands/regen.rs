@@ -59,6 +59,9 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let plan = BuildPlan { dependencies, accept: args.accept, ..BuildPlan::default() };
     let build = pipeline.build(manifest, &plan)?;
     let mut problems = [&build.guardrail.problems[..], &build.problems].concat();
+    if args.update_engine {
+        problems.extend(pipeline.strangers(&build));
+    }
     let mut changes = pipeline.changes(&build)?;
     if args.locked {
         let tracked: Vec<_> = changes.extract_if(.., |change| !change.is_dist()).collect();

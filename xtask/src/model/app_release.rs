@@ -26,6 +26,16 @@ pub enum ReleaseOrigin {
     Named(String),
 }
 
+impl AppRelease {
+    /// The servers among its origins.
+    pub fn servers(&self) -> impl Iterator<Item = &str> {
+        self.origins.iter().filter_map(|origin| match origin {
+            ReleaseOrigin::Server(server) => Some(server.as_str()),
+            ReleaseOrigin::Named(_) => None,
+        })
+    }
+}
+
 impl ReleaseOrigin {
     /// The server of an HTTP address. The rest is dropped, because it may hold a token.
     pub fn of(address: &str) -> Option<Self> {

@@ -11,11 +11,13 @@ pub struct AppInstall {
     pub folder: PathBuf,
     /// The folder of its lockfile.
     pub root: PathBuf,
-    pub releases: Box<ReleasesByName>,
+    /// The releases of a package in the app's lockfile, lowest first.
+    pub releases: Box<ByName<AppRelease>>,
+    /// The servers to which the lockfile shows that a package's scope was routed.
+    pub private_servers: Box<ByName<String>>,
 }
 
-/// Gives the releases of a package in the app's lockfile, lowest first.
-type ReleasesByName = dyn Fn(&str) -> Vec<AppRelease> + Send + Sync;
+type ByName<T> = dyn Fn(&str) -> Vec<T> + Send + Sync;
 
 /// A package manager, as far as they differ in where they read their settings.
 #[derive(Clone, Copy, PartialEq, Eq)]

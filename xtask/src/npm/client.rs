@@ -16,6 +16,7 @@ use super::error::Result;
 use super::executable;
 use super::metadata::Metadata;
 use super::packument::{Packument, Release};
+use super::same_package;
 use super::tarballs::{Tarball, Tarballs};
 use crate::model::integrity::Integrity;
 use crate::model::manifest::AuditRegistry;
@@ -89,6 +90,13 @@ impl Client {
     /// A version's SHA-512, from metadata alone unless the registry knows only a weaker hash.
     pub fn integrity(&self, name: &str, version: &Version) -> Result<Integrity> {
         self.tarballs.integrity(name, version)
+    }
+
+    /// Checks that a locked release is what the registry of its route serves. Offline, and for a
+    /// package of the general registry, nothing is asked.
+    pub fn check_locked(&self, name: &str, version: &Version, locked: &Integrity) -> Result<()> {
+        let is_served = || Ok(self.integrity(name, version)? == *locked);
+        same_package::check_locked(&self.connection, name, version, is_served)
     }
 
     /// The absolute path of a verified, runnable copy of the file at `path` in a package.

@@ -4,6 +4,8 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use deno_npmrc::NPM_DEFAULT_REGISTRY;
+
 use super::app_install::AppInstall;
 use super::environment::Environment;
 use super::error::{NpmError, Result};
@@ -58,6 +60,13 @@ impl Connection {
             let mut others = releases.iter().filter_map(|it| registry.other_server(it, npmrc));
             if let Some(theirs) = others.next() {
                 return Err(NpmError::other_origin(name, Some(theirs), registry.base()));
+            }
+        }
+        if !is_routed && prefix.is_none() {
+            let is_private =
+                |it: &String| it != NPM_DEFAULT_REGISTRY && !registry.stands_for(it, npmrc);
+            if let Some(server) = (self.app.private_servers)(name).into_iter().find(is_private) {
+                return Err(NpmError::MissingRoute { name: name.into(), server });
             }
         }
         Ok(registry)

@@ -64,6 +64,15 @@ pub enum NpmError {
         theirs.as_deref().unwrap_or("a registry that its lockfile does not name").escape_debug()
     )]
     OtherOrigin { name: String, theirs: Option<String>, ours: String },
+    /// The app's lockfile shows a route for the package's scope, and no setting here has one.
+    #[error(
+        "could not check `{name}`: the app gets its scope from {}, and no setting here routes it",
+        server.escape_debug()
+    )]
+    MissingRoute { name: String, server: String },
+    /// The registry that a locked package is routed to has other bytes, or lacks the version.
+    #[error("the app's registry, {registry}, does not serve the locked {package}")]
+    NotServed { package: String, registry: String },
     /// A tarball does not have the hash that the app's lockfile records.
     #[error("the app locks {package} with a different integrity hash, {theirs}")]
     NotTheApps { package: String, theirs: String },
@@ -131,6 +140,16 @@ impl NpmError {
                  is routed rightly, install the app again and review its lockfile"
                     .into()
             }
+            Self::MissingRoute { .. } => {
+                "give the scope its registry, as `@scope:registry` does in .npmrc; until then, \
+                 no registry is told the name"
+                    .into()
+            }
+            Self::NotServed { .. } => {
+                "the lock may hold a stranger's package of that name: delete the library's table \
+                 from registry.toml, run `cargo vendored regen --update-engine`, and `add` it again"
+                    .into()
+            }
             Self::Config(error) => error.hint(),
             Self::Cache { cause, .. } if cause.kind() == io::ErrorKind::StorageFull => {
                 "free some disk space and run the command again".into()
@@ -153,6 +172,7 @@ impl NpmError {
                 | Self::WrongPackage { .. }
                 | Self::OtherOrigin { .. }
                 | Self::NotTheApps { .. }
+                | Self::NotServed { .. }
                 | Self::Archive { .. }
         )
     }
@@ -165,7 +185,7 @@ impl From<NpmError> for Problem {
                 ProblemCode::NotFound
             }
             NpmError::IntegrityMismatch { .. } => ProblemCode::Integrity,
-            NpmError::NotTheApps { .. } => ProblemCode::HashClash,
+            NpmError::NotTheApps { .. } | NpmError::NotServed { .. } => ProblemCode::HashClash,
             _ => ProblemCode::Registry,
         };
         let problem = Self::unable(code, &error).maybe_hint(error.hint());

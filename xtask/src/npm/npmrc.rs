@@ -87,6 +87,11 @@ impl Npmrc {
         self.settings.get(key).filter(|setting| !matches!(&*setting.value, "" | "null"))
     }
 
+    /// A scope's route. One that a variable leaves blank still says that the scope is routed.
+    pub(super) fn route(&self, key: &str) -> Option<&Setting> {
+        self.get(key).or(self.settings.get(key).filter(|setting| setting.uses_variable))
+    }
+
     pub(super) fn number(&self, key: &str, default: u32) -> Result<u32, ConfigError> {
         let Some(setting) = self.get(key) else { return Ok(default) };
         setting.value.parse().map_err(|_| setting.invalid("a whole number"))

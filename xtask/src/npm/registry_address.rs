@@ -5,7 +5,7 @@ use url::Url;
 
 use super::config_error::ConfigError;
 use super::npmrc::{Npmrc, Setting};
-use crate::model::app_release::{AppRelease, ReleaseOrigin};
+use crate::model::app_release::AppRelease;
 
 /// A registry's base address, ending in `/`. It has no `Debug`: the address may hold a password.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +30,7 @@ impl RegistryAddress {
                     })?
             }
             None => {
-                let scoped = scope.and_then(|scope| npmrc.get(&scope_key(scope)));
+                let scoped = scope.and_then(|scope| npmrc.route(&scope_key(scope)));
                 scoped.or_else(|| npmrc.get("registry")).unwrap_or(&default)
             }
         };
@@ -50,11 +50,18 @@ impl RegistryAddress {
         release: &'a AppRelease,
         npmrc: &Npmrc,
     ) -> Option<&'a str> {
-        release.origins.iter().find_map(|origin| {
-            let ReleaseOrigin::Server(server) = origin else { return None };
-            let url = self.tarball_url(server, npmrc);
-            url.is_none_or(|url| url.origin() != self.base.origin()).then_some(server.as_str())
-        })
+        release.servers().find(|server| !self.stands_for(server, npmrc))
+    }
+
+    /// Whether a tarball's address on `server` leads to this registry's.
+    pub(super) fn stands_for(&self, server: &str, npmrc: &Npmrc) -> bool {
+        self.tarball_url(server, npmrc).is_some_and(|url| url.origin() == self.base.origin())
+    }
+
+    /// Whether it is npm's public registry or the one that has every name without a route.
+    pub(super) fn is_general(&self, npmrc: &Npmrc) -> bool {
+        self.base.as_str().trim_end_matches('/') == NPM_DEFAULT_REGISTRY
+            || Self::of("", None, npmrc).is_ok_and(|general| general.base == self.base)
     }
 
     /// The registry at an HTTP address that ends in `/`.

@@ -54,6 +54,36 @@ pub(super) fn check_registry(
     }
 }
 
+/// Checks that a routed registry serves a release that is already locked, where the app's lockfile
+/// has no hash that would show it. `is_served` asks the registry.
+pub(super) fn check_locked(
+    connection: &Connection,
+    name: &str,
+    version: &Version,
+    is_served: impl Fn() -> Result<bool>,
+) -> Result<()> {
+    let releases = (connection.app.releases)(name);
+    let has_hash = releases.iter().any(|it| it.version == *version && !it.integrity.is_empty());
+    let mut origins = releases.iter().flat_map(|release| &release.origins);
+    let may_be_routed =
+        name.starts_with('@') || origins.any(|it| matches!(it, ReleaseOrigin::Named(_)));
+    if connection.offline || has_hash || !may_be_routed {
+        return Ok(());
+    }
+    let registry = connection.registry_of(name)?;
+    if registry.is_general(&connection.http()?.npmrc) {
+        return Ok(());
+    }
+    match is_served() {
+        Ok(true) => Ok(()),
+        Ok(false) | Err(NpmError::UnknownVersion { .. }) => Err(NpmError::NotServed {
+            package: format!("{name}@{version}"),
+            registry: registry.base().origin().ascii_serialization(),
+        }),
+        Err(error) => Err(error),
+    }
+}
+
 /// Checks a tarball against the app's hash, where that is not the SHA-512 that the guardrail
 /// compares with the lock.
 pub(super) fn check_tarball(

@@ -40,6 +40,7 @@ pub use test::{SuiteScope, TestCounts, starter_suite};
 use crate::app::App;
 use crate::model::lock::StoredLock;
 use crate::model::manifest::ProjectManifest;
+use crate::model::package_id::PackageId;
 use crate::model::paths;
 use crate::model::problem::{Problem, Problems};
 use crate::model::spec::LibrarySpec;
@@ -124,6 +125,20 @@ impl Pipeline {
         }
         let guardrail = Guardrail::check(&manifest, app, Some(&lock));
         Ok(Build { manifest, lock, registry, libraries, guardrail, problems })
+    }
+
+    /// A problem for each package of `build` that was taken from the lock and that the registry of
+    /// its route does not serve. A cached tarball hides that from the build.
+    pub fn strangers(&self, build: &Build) -> Vec<Problem> {
+        let packages = build.lock.libraries.iter().flat_map(|(name, locked)| {
+            locked.packages.keys().map(|id| (&build.manifest.libraries[name], id))
+        });
+        let check = |(library, id): (_, &PackageId)| {
+            let locked = self.stored.hashes.get(id)?;
+            let error = self.client.check_locked(&id.name, &id.version, locked).err()?;
+            Some(Problem::from(error).about(library))
+        };
+        Vec::from_iter(packages).into_par_iter().filter_map(check).collect()
     }
 
     /// Runs the suites of these libraries in Node, against the unbundled packages.

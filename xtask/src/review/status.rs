@@ -3,9 +3,10 @@
 use nodejs_semver::Version;
 use rayon::prelude::*;
 
+use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
 use crate::model::spec::LibrarySpec;
-use crate::npm::Client;
+use crate::npm::{Client, NpmError};
 use crate::pipeline::MinimumAge;
 use crate::rules::guardrail::{Comparison, DependencyComparison, Guardrail, PinStatus};
 use crate::rules::versions;
@@ -38,7 +39,13 @@ pub fn rows<'a>(guardrail: &'a Guardrail, client: &Client, age: &MinimumAge) -> 
 }
 
 fn reach(pin: &Comparison, client: &Client, age: &MinimumAge) -> Result<Reach, Problem> {
-    let packument = client.packument(&pin.name)?;
+    let packument = client.packument(&pin.name).map_err(|error| match error {
+        NpmError::OtherOrigin { .. } => {
+            Problem::unable(ProblemCode::Registry, format!("could not check: {error}"))
+                .maybe_hint(error.hint())
+        }
+        error => error.into(),
+    })?;
     let allowed = match versions::highest_pin(pin, &packument) {
         Some(highest) if pin.status == PinStatus::SandboxOnly => {
             age.highest_pin(&LibrarySpec { name: pin.name.clone(), spec: None }, highest)?

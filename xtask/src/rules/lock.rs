@@ -45,7 +45,7 @@ pub fn require_same_engine(lock: &Lock) -> Result<(), Problem> {
 pub fn require_current(stored: &StoredLock, manifest: &ProjectManifest) -> Result<(), Problems> {
     let stale = manifest.libraries.values().filter_map(|library| {
         let PinnedLibrary { name, version, .. } = library;
-        let moved = stored.lock.libraries.get(name).is_none_or(|locked| locked.version != *version);
+        let moved = !has_pin(stored, library);
         let problem =
             Problem::unable(ProblemCode::Stale, format!("{LOCK} does not have {name} {version}"));
         moved.then(|| problem.hint("run `cargo vendored regen` first").about(library))
@@ -55,6 +55,28 @@ pub fn require_current(stored: &StoredLock, manifest: &ProjectManifest) -> Resul
         .values()
         .filter_map(|library| unlisted_shipped(library, stored.lock.libraries.get(&library.name)?));
     Problems::unless_empty(stored.conflict().into_iter().chain(stale).chain(unlisted).collect())
+}
+
+/// A warning for each pin that the lock lacks, or for every pin if there is no lock.
+pub fn unchecked_dependencies(
+    stored: Option<&StoredLock>,
+    manifest: &ProjectManifest,
+) -> Vec<Problem> {
+    let unlocked =
+        manifest.libraries.values().filter(|it| !stored.is_some_and(|lock| has_pin(lock, it)));
+    let warning = |library @ PinnedLibrary { name, version, .. }: &PinnedLibrary| {
+        let message = format!(
+            "the dependencies of {name} {version} were not checked, since no lock has them"
+        );
+        Problem::unable(ProblemCode::Stale, message)
+            .hint(format!("restore {LOCK} if it is missing, or else run `cargo vendored regen`"))
+            .about(library)
+    };
+    unlocked.map(warning).collect()
+}
+
+fn has_pin(stored: &StoredLock, library: &PinnedLibrary) -> bool {
+    stored.lock.libraries.get(&library.name).is_some_and(|locked| locked.version == library.version)
 }
 
 /// The problem of a lock from before shipped packages were listed. It must not pass for "none".

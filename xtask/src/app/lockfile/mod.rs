@@ -25,7 +25,7 @@ use releases::AppReleases;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Lockfile {
     pub(super) layout: LockfileLayout,
-    releases: AppReleases,
+    pub(super) releases: AppReleases,
 }
 
 #[derive(Debug, PartialEq, Eq)]

@@ -1,13 +1,17 @@
 //! The registry releases that a lockfile holds, at any depth.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
 
 use crate::app::spec::Installed;
 use crate::model::app_release::{AppRelease, ReleaseOrigin};
 
-/// By package name.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct AppReleases(HashMap<String, Vec<AppRelease>>);
+pub struct AppReleases {
+    by_name: HashMap<String, Vec<AppRelease>>,
+    /// Gathered on first use. Names without a scope are under "".
+    servers_by_scope: OnceLock<HashMap<String, BTreeSet<String>>>,
+}
 
 impl AppReleases {
     /// Notes `source` if it is a release. `integrity` may hold several hashes.
@@ -24,16 +28,34 @@ impl AppReleases {
             integrity: hashes.map(Into::into).collect(),
             origins: Vec::from_iter(origin),
         };
-        self.0.entry(name.clone()).or_default().push(locked);
+        self.by_name.entry(name.clone()).or_default().push(locked);
     }
 
     pub fn of(&self, name: &str) -> &[AppRelease] {
-        self.0.get(name).map_or(&[], Vec::as_slice)
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The servers that supply packages of `scope` and no name without a scope. Only a scope's
+    /// route leads to such a server, so it is no mirror that the app uses for everything.
+    pub fn servers_of_scope(&self, scope: &str) -> BTreeSet<&str> {
+        let by_scope = self.servers_by_scope.get_or_init(|| {
+            let mut by_scope = HashMap::<String, BTreeSet<String>>::new();
+            for (name, releases) in &self.by_name {
+                let scope = name.split_once('/').map_or("", |(scope, _)| scope);
+                let servers = releases.iter().flat_map(AppRelease::servers).map(Into::into);
+                by_scope.entry(scope.into()).or_default().extend(servers);
+            }
+            by_scope
+        });
+        let of = |scope| {
+            BTreeSet::from_iter(by_scope.get(scope).into_iter().flatten().map(String::as_str))
+        };
+        &of(scope) - &of("")
     }
 
     /// Leaves one entry for each version, lowest first, with the hashes of all its copies.
     pub fn merge_copies(&mut self) {
-        for releases in self.0.values_mut() {
+        for releases in self.by_name.values_mut() {
             releases.sort_by(|a, b| a.version.cmp(&b.version));
             releases.dedup_by(|copy, kept| {
                 let is_copy = copy.version == kept.version;

@@ -11,6 +11,8 @@ use crate::model::syntax::SyntaxNode;
 #[derive(Debug, Default)]
 pub struct ManagerSettings {
     pub linker: Linker,
+    /// pnpm's `nodeLinker`, if it puts a loader in place of Node's search through the folders.
+    pub loader: Option<String>,
     pub overrides: Overrides,
     pub(super) catalogs: Catalogs,
     /// Patterns of the names that an isolated install puts at the root all the same.

@@ -11,7 +11,6 @@ use crate::app::unresolved::UnresolvedReason;
 use crate::model::syntax::SyntaxNode;
 use crate::npm::{PNPM_WORKSPACE, PnpmWorkspace};
 
-/// `pnp` and `loaded` give a project what it declares, and may leave it the root's too.
 const LINKERS: &[&str] = &["isolated", "hoisted", "pnp", "loaded"];
 const HOISTING_LIMITS: &[&str] = &["none", "projects", "workspaces", "dependencies"];
 
@@ -48,7 +47,8 @@ pub fn read(
     let own = PnpmLayout::in_workspace(&workspace).map_err(in_workspace())?;
     let older = PnpmLayout::in_npmrc(&npmrc).map_err(UnresolvedReason::in_file(NPMRC))?;
 
-    let linker = match (own.linker.or(older.linker), own.limits.or(older.limits)) {
+    let chosen = own.linker.or(older.linker);
+    let linker = match (chosen, own.limits.or(older.limits)) {
         (Some("hoisted"), None | Some("none")) => Linker::Hoisted,
         (Some("hoisted"), Some("projects" | "workspaces")) => Linker::PartlyHoisted,
         _ => Linker::Isolated,
@@ -70,6 +70,7 @@ pub fn read(
     let catalogs = catalog.and_then(|catalog| catalogs(catalog, settings.get("catalogs")));
     Ok(ManagerSettings {
         linker,
+        loader: chosen.filter(|it| matches!(*it, "pnp" | "loaded")).map(Into::into),
         overrides: overrides(&workspace, package, &root, locked).map_err(in_workspace())?,
         catalogs: catalogs.map_err(in_workspace())?,
         chooses_public_hoist: public_hoist.as_ref().is_some_and(|it| !it.is_empty()),

@@ -106,3 +106,24 @@ fn the_project_around_the_app_supplies_hashes_too_but_ends_at_the_repository() {
     fs::create_dir(case.path("apps/web/.git")).unwrap();
     assert!(case.load().resolve("ms").unwrap_err().is_absent());
 }
+
+#[test]
+fn pnpms_own_loaders_settle_only_what_the_app_declares() {
+    for linker in ["pnp", "loaded"] {
+        let case = LockfileCase::named("pnpm12-linker-public-hoist");
+        case.edit("pnpm-workspace.yaml", "isolated", linker);
+        let app = case.load();
+        let why = app.resolve("ms").unwrap_err();
+        assert!(why.to_string().contains(&format!("`nodeLinker` is {linker:?}")), "{why}");
+        assert!(!why.is_absent());
+        assert!(app.resolve("debug").is_ok());
+        assert!(app.resolve("left-pad").unwrap_err().is_absent());
+
+        let case = LockfileCase::named("pnpm-lockfile-per-project");
+        case.write(
+            "pnpm-workspace.yaml",
+            &format!("packages: ['packages/*']\nnodeLinker: {linker}"),
+        );
+        assert!(case.load().resolve("ms").unwrap_err().to_string().contains("`nodeLinker`"));
+    }
+}

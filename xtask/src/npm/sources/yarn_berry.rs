@@ -51,7 +51,7 @@ pub fn read(app: &AppInstall, npm: Npmrc) -> Result<Npmrc, ConfigError> {
         }
         // A scope that is listed does not follow the general registry.
         let public = Setting::from_variable(SERVER, NPM_DEFAULT_REGISTRY);
-        let by_npm = npm.get(&scope_key(&scope)).or(npm.get("registry")).cloned();
+        let by_npm = npm.route(&scope_key(&scope)).or(npm.get("registry")).cloned();
         own.set(scope_key(&scope), route.or(by_npm).unwrap_or(public));
     }
     for registry in yarnrc.keys("npmRegistries")? {
@@ -117,7 +117,9 @@ impl Yarnrc {
             let table = path.iter().fold(tree, |table, key| table.get(key));
             if let Some(text) = value(table, key, file)? {
                 let setting = Setting::in_file(key, text, file, &self.environment);
-                return Ok(Some(setting).filter(|setting| !setting.value.is_empty()));
+                // A scope's route that a variable leaves blank must not lead to another registry.
+                let is_route = key == SERVER && !path.is_empty() && setting.uses_variable;
+                return Ok(Some(setting).filter(|setting| is_route || !setting.value.is_empty()));
             }
         }
         Ok(None)

@@ -98,7 +98,13 @@ impl TestWorld {
 }
 
 pub fn app_without_packages(dialect: ManagerDialect, folder: PathBuf, root: PathBuf) -> AppInstall {
-    AppInstall { dialect, folder, root, releases: Box::new(|_| Vec::new()) }
+    AppInstall {
+        dialect,
+        folder,
+        root,
+        releases: Box::new(|_| Vec::new()),
+        private_servers: Box::new(|_| Vec::new()),
+    }
 }
 
 pub fn v(version: &str) -> Version {

@@ -13,7 +13,10 @@ fn init_needs_an_app_and_overwrites_nothing() {
     project.run("init --app app").ok();
     project.refuses("check", 0);
     project.refuses("init --app app", 1).says(&["already exists"]);
-    project.run("init --ci").ok().prints(&["Created .github/workflows/vendored.yml"]);
+    project
+        .run(&format!("init --ci --source https://git.example/tool --rev {}", "0".repeat(40)))
+        .ok()
+        .prints(&["Created .github/workflows/vendored.yml"]);
     assert_eq!(project.registry.requests().len(), 0);
 }
 
@@ -42,6 +45,19 @@ fn add_shows_what_a_library_uses_and_writes_a_suite_that_can_fail() {
         &format!("assert.throws({call}, {{ code: 'SANDBOX_MODULE_NOT_AVAILABLE' }});"),
     );
     project.run("check").ok();
+}
+
+#[test]
+fn add_names_the_globals_that_the_sandbox_lacks_and_code_made_through_a_helper() {
+    let project = Project::new(&["lib@1.0.0"]);
+    let source = "function _construct(t, e) { return Reflect.construct.apply(null, arguments); }\n\
+        exports.compile = (code) => _construct(Function, [code]);\n\
+        exports.page = (key) => [document.title, globalThis.localStorage, globalThis[key], URL];";
+    project.publish("lib@1.0.0", source, Value::Null);
+    project.run("add lib").ok().says(&[
+        "lib refers to globals that the sandbox lacks: document, localStorage\n",
+        "dynamic-code = true",
+    ]);
 }
 
 #[test]
@@ -109,8 +125,9 @@ fn the_registry_may_be_named_in_the_apps_folder_or_its_workspace() {
     assert!(!sees_other());
     for (file, registry, is_other) in [
         ("app/.npmrc", &other, true),
-        ("app/web/.npmrc", &project.registry, false),
-        (".npmrc", &other, true),
+        // npm ignores a member's file, so it only fills in what the others leave unset.
+        ("app/web/.npmrc", &project.registry, true),
+        (".npmrc", &project.registry, false),
     ] {
         project.write(file, format!("registry={}", registry.url()));
         assert_eq!(sees_other(), is_other, "{file}");

@@ -6,6 +6,8 @@ mod guardrail;
 mod help;
 mod policy;
 mod regen;
+mod registries;
+mod released;
 mod repository;
 mod suites;
 mod upgrade;

@@ -139,6 +139,15 @@ impl Project {
         command
     }
 
+    /// Runs a command after the shell commands `set_up`, which may set limits and redirect.
+    pub fn run_after(&self, set_up: &str, arguments: &str) -> Outcome {
+        let inner = self.command(arguments);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{set_up}; exec \"$@\""), "sh"]);
+        shell.arg(inner.get_program()).args(inner.get_args()).current_dir(&self.root).env_clear();
+        Outcome::of(shell.envs(inner.get_envs().filter_map(|(name, value)| Some((name, value?)))))
+    }
+
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(&mut self.command(arguments))
     }
@@ -245,7 +254,7 @@ fn host_platform() -> String {
     format!("{system}-{processor}")
 }
 
-fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();

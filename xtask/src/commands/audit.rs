@@ -26,7 +26,7 @@ pub struct Args {
     format: GateFormat,
 }
 
-/// Exits 1 on an advisory without a waiver, and 2 if the registry could not be asked.
+/// Exits 1 on an advisory without a waiver, and 2 if a registry gave no answer.
 pub fn run(args: Args) -> CommandReport {
     audit().unwrap_or_else(GateResult::from).report("audit", args.format)
 }
@@ -36,11 +36,12 @@ fn audit() -> Result<GateResult, Problems> {
     let lock = open::current_lock(&project)?;
     let today = Timestamp::now().to_zoned_datetime(TimeZone::UTC).date();
     let app = project.app()?;
-    open::start_threads();
+    open::start_threads()?;
     let audit = Audit::run(&project.manifest, &lock, &app, &project.client(&app, false)?, today)?;
     let all_clear = format!("No known advisories (packages checked: {})", audit.packages);
     Ok(GateResult {
-        all_clear: audit.findings.is_empty().then_some(all_clear),
+        all_clear: (audit.findings.is_empty() && audit.problems.is_empty()).then_some(all_clear),
+        incomplete: !audit.complete,
         table: tables::audit(&audit),
         json: json!(audit),
         problems: audit.problems,

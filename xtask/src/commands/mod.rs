@@ -67,7 +67,7 @@ enum VendoredCommand {
     Guardrail(guardrail::Args),
     /// Run the regression suites
     Test(test::Args),
-    /// Show each library's pinned, app's, newest allowed and newest version
+    /// Show how far each library could move, and each dependency that lags the app's
     Status(status::Args),
     /// Show what moving a pin would change, with the diff of the bundled files
     Diff(diff::Args),
@@ -81,7 +81,10 @@ enum VendoredCommand {
 
 /// Runs the command that this process's arguments name, and prints its report.
 pub fn run() -> ExitCode {
-    let Cargo::Vendored { command } = Cargo::parse();
+    let command = match Cargo::try_parse() {
+        Ok(Cargo::Vendored { command }) => command,
+        Err(usage) => return terminal::print_usage(&usage),
+    };
     let outcome = match command {
         VendoredCommand::Init(args) => init::run(args),
         VendoredCommand::Add(args) => add::run(args),

@@ -25,7 +25,7 @@ pub struct Args {
     /// If the lock is missing, write a new one from what the registry serves now
     #[arg(long)]
     relock: bool,
-    /// Move the lock to this tool's JavaScript engine
+    /// Move the project to this tool's JavaScript engine and way of bundling
     #[arg(long)]
     update_engine: bool,
     /// Accept globals or built-in modules that a library has begun to use
@@ -59,6 +59,9 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let plan = BuildPlan { dependencies, accept: args.accept, ..BuildPlan::default() };
     let build = pipeline.build(manifest, &plan)?;
     let mut problems = [&build.guardrail.problems[..], &build.problems].concat();
+    if args.update_engine {
+        problems.extend(pipeline.strangers(&build));
+    }
     let mut changes = pipeline.changes(&build)?;
     if args.locked {
         let tracked: Vec<_> = changes.extract_if(.., |change| !change.is_dist()).collect();

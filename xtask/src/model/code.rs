@@ -61,6 +61,8 @@ pub enum ProblemCode {
     LockMissing,
     /// `registry.toml` has a mistake.
     Manifest,
+    /// A library refers to a global that the sandbox lacks.
+    MissingGlobal,
     /// A library refers to a built-in that the sandbox lacks.
     MissingModule,
     /// No `registry.toml` was found.
@@ -85,7 +87,7 @@ pub enum ProblemCode {
     Stale,
     /// A regression suite failed, is empty or is missing.
     Suite,
-    /// No release of a dependency is `min-age-days` old.
+    /// A dependency or a `sandbox-only` library is not known to be `min-age-days` old.
     TooNew,
     /// A dependency tree is too large or too deep.
     Tree,

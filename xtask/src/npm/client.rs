@@ -1,35 +1,39 @@
 //! All that the rest of the tool asks of registries.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use nodejs_semver::Version;
 
-use super::advisories::{self, Advisory};
+use super::app_install::AppInstall;
+use super::audit::{self, AuditAnswers, AuditedRelease};
 use super::cache::Cache;
 use super::connection::Connection;
 use super::environment::Environment;
-use super::error::{NpmError, Result};
+use super::error::Result;
 use super::executable;
 use super::metadata::Metadata;
 use super::packument::{Packument, Release};
+use super::same_package;
 use super::tarballs::{Tarball, Tarballs};
 use crate::model::integrity::Integrity;
+use crate::model::manifest::AuditRegistry;
 
-/// Where a [`Client`] finds npm's configuration, and keeps what it fetches.
+/// Where a [`Client`] finds its configuration, and keeps what it fetches.
 pub struct ClientSettings {
     pub environment: Environment,
-    /// The folders whose `.npmrc` is read before the user's. The first takes precedence.
-    pub npmrc_folders: Vec<PathBuf>,
+    /// The folder of `registry.toml`, whose `.npmrc` is read.
+    pub project_folder: PathBuf,
+    pub app: AppInstall,
     /// Where tarballs go, if not in the user's cache.
     pub cache_dir: Option<PathBuf>,
     /// Use only the cache.
     pub offline: bool,
 }
 
-/// Talks to the registries that npm's configuration names. Threads share one by reference.
+/// Talks to the registries that the app's package manager would. Threads share one by reference.
 pub struct Client {
     connection: Arc<Connection>,
     cache: Arc<Cache>,
@@ -40,14 +44,9 @@ pub struct Client {
 impl Client {
     /// Reads nothing until it is needed.
     pub fn new(settings: ClientSettings) -> Result<Self> {
-        let ClientSettings { environment, npmrc_folders, cache_dir, offline } = settings;
-        let absolute = |path: PathBuf| {
-            std::path::absolute(&path).map_err(|cause| NpmError::Cache { path, cause })
-        };
-        let user_cache_dir = absolute(environment.user_cache_dir())?;
-        let cache_dir = cache_dir.map_or(Ok(user_cache_dir.clone()), absolute)?;
-        let cache = Arc::new(Cache::new(&cache_dir, &user_cache_dir));
-        let connection = Arc::new(Connection::new(environment, npmrc_folders, offline));
+        let ClientSettings { environment, project_folder, app, cache_dir, offline } = settings;
+        let cache = Arc::new(Cache::new(cache_dir, environment.user_cache_dir())?);
+        let connection = Arc::new(Connection::new(environment, project_folder, app, offline));
         let metadata = Arc::new(Metadata::new(connection.clone(), cache.clone()));
         let tarballs = Tarballs {
             connection: connection.clone(),
@@ -65,6 +64,11 @@ impl Client {
     /// When a version was published, if the registry says.
     pub fn published(&self, name: &str, version: &Version) -> Result<Option<Timestamp>> {
         self.metadata.published(name, version)
+    }
+
+    /// Whether the registry says of any version when it was published.
+    pub fn has_dates(&self, name: &str) -> Result<bool> {
+        self.metadata.has_dates(name)
     }
 
     /// One version's metadata, without the whole packument where the registry allows.
@@ -88,6 +92,13 @@ impl Client {
         self.tarballs.integrity(name, version)
     }
 
+    /// Checks that a locked release is what the registry of its route serves. Offline, and for a
+    /// package of the general registry, nothing is asked.
+    pub fn check_locked(&self, name: &str, version: &Version, locked: &Integrity) -> Result<()> {
+        let is_served = || Ok(self.integrity(name, version)? == *locked);
+        same_package::check_locked(&self.connection, name, version, is_served)
+    }
+
     /// The absolute path of a verified, runnable copy of the file at `path` in a package.
     pub fn executable(
         &self,
@@ -99,12 +110,13 @@ impl Client {
         executable::runnable_copy(&self.tarballs, &self.cache.local, name, version, integrity, path)
     }
 
-    /// The advisories that affect any of the given versions, by name. Each name goes only to its
-    /// own registry, and if one of those cannot answer, the whole call fails.
+    /// The advisories of these releases. Each name goes only to the registry that it came from,
+    /// or to `other` if that may hear of it. One registry's failure hides no other's answer.
     pub fn advisories(
         &self,
-        packages: &BTreeMap<String, BTreeSet<Version>>,
-    ) -> Result<BTreeMap<String, Vec<Advisory>>> {
-        advisories::ask(&self.connection, packages)
+        releases: &BTreeSet<AuditedRelease>,
+        other: Option<&AuditRegistry>,
+    ) -> Result<AuditAnswers> {
+        audit::ask(&self.connection, releases, other)
     }
 }

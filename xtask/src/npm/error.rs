@@ -10,7 +10,7 @@ use super::archive::ArchiveError;
 use super::config_error::{ConfigError, unset_hint};
 use super::request_error::{RequestError, RequestFault};
 use crate::model::code::ProblemCode;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, RAISE_LIMITS, is_out_of_handles};
 
 /// The result of a call to the client.
 pub type Result<T, E = NpmError> = std::result::Result<T, E>;
@@ -40,6 +40,9 @@ pub enum NpmError {
     /// Advisories are never answered from a cache.
     #[error("advisories cannot be asked for while the network is off (--offline)")]
     OfflineAudit,
+    /// A registry has no advisory for releases that are known to be vulnerable.
+    #[error("{registry} knows no advisory even for releases that are known to be vulnerable")]
+    NoAdvisories { registry: String },
     /// A cached tarball does not match its hash, and cannot be fetched again.
     #[error("the cached tarball of {package} is damaged: {}", path.display())]
     DamagedCache { package: String, path: PathBuf },
@@ -55,14 +58,32 @@ pub enum NpmError {
     /// What came under a name and version calls itself something else.
     #[error("asked for {package}, but {witness} says that it is {found:?}")]
     WrongPackage { package: String, witness: &'static str, found: String },
+    /// The registry that would be asked cannot be shown to be the app's.
+    #[error(
+        "the app gets `{name}` from {}, and nothing shows that {ours} has the same package",
+        theirs.as_deref().unwrap_or("a registry that its lockfile does not name").escape_debug()
+    )]
+    OtherOrigin { name: String, theirs: Option<String>, ours: String },
+    /// The app's lockfile shows a route for the package's scope, and no setting here has one.
+    #[error(
+        "could not check `{name}`: the app gets its scope from {}, and no setting here routes it",
+        server.escape_debug()
+    )]
+    MissingRoute { name: String, server: String },
+    /// The registry that a locked package is routed to has other bytes, or lacks the version.
+    #[error("the app's registry, {registry}, does not serve the locked {package}")]
+    NotServed { package: String, registry: String },
+    /// A tarball does not have the hash that the app's lockfile records.
+    #[error("the app locks {package} with a different integrity hash, {theirs}")]
+    NotTheApps { package: String, theirs: String },
     /// A verified tarball cannot be unpacked safely.
     #[error("the tarball of {package} is refused: {reason}")]
     Archive { package: String, reason: ArchiveError },
     /// npm's configuration is unreadable or wrong.
     #[error(transparent)]
     Config(#[from] ConfigError),
-    /// The cache cannot be written.
-    #[error("cannot write to the cache at {}: {cause}", path.display())]
+    /// The cache cannot be read or written.
+    #[error("cannot use the cache at {}: {cause}", path.display())]
     Cache { path: PathBuf, cause: io::Error },
 }
 
@@ -72,6 +93,11 @@ impl NpmError {
         let origin = url.origin().ascii_serialization();
         let error = RequestError { origin, what: what.to_owned(), fault };
         if error.fault.is_outage() { Self::Unreachable(error) } else { Self::BadAnswer(error) }
+    }
+
+    pub(super) fn other_origin(name: &str, theirs: Option<&str>, ours: &Url) -> Self {
+        let (theirs, ours) = (theirs.map(Into::into), ours.origin().ascii_serialization());
+        Self::OtherOrigin { name: name.into(), theirs, ours }
     }
 
     /// The cure, where one is known.
@@ -87,6 +113,11 @@ impl NpmError {
             Self::Unreachable(error) | Self::BadAnswer(error) => error.hint(),
             Self::Offline { .. } => "run the command once without --offline".into(),
             Self::OfflineAudit => "run the command without --offline".into(),
+            Self::NoAdvisories { .. } => {
+                "name a registry that serves advisories, and the `names` that it may be sent, \
+                 under [audit] in registry.toml"
+                    .into()
+            }
             Self::DamagedCache { .. } => {
                 "run the command without --offline to fetch it again, or restore the file".into()
             }
@@ -104,10 +135,26 @@ impl NpmError {
             Self::WrongPackage { .. } | Self::Archive { .. } => {
                 "choose another version, and tell the package's publisher".into()
             }
+            Self::OtherOrigin { .. } | Self::NotTheApps { .. } => {
+                "route the package to the app's registry in the package manager's settings; if it \
+                 is routed rightly, install the app again and review its lockfile"
+                    .into()
+            }
+            Self::MissingRoute { .. } => {
+                "give the scope its registry, as `@scope:registry` does in .npmrc; until then, \
+                 no registry is told the name"
+                    .into()
+            }
+            Self::NotServed { .. } => {
+                "the lock may hold a stranger's package of that name: delete the library's table \
+                 from registry.toml, run `cargo vendored regen --update-engine`, and `add` it again"
+                    .into()
+            }
             Self::Config(error) => error.hint(),
             Self::Cache { cause, .. } if cause.kind() == io::ErrorKind::StorageFull => {
                 "free some disk space and run the command again".into()
             }
+            Self::Cache { cause, .. } if is_out_of_handles(cause) => RAISE_LIMITS.into(),
             Self::Cache { .. } => {
                 "make that folder writable, or choose another with CARGO_VENDORED_CACHE".into()
             }
@@ -123,6 +170,9 @@ impl NpmError {
                 | Self::IntegrityMismatch { .. }
                 | Self::NoChecksum { .. }
                 | Self::WrongPackage { .. }
+                | Self::OtherOrigin { .. }
+                | Self::NotTheApps { .. }
+                | Self::NotServed { .. }
                 | Self::Archive { .. }
         )
     }
@@ -135,6 +185,7 @@ impl From<NpmError> for Problem {
                 ProblemCode::NotFound
             }
             NpmError::IntegrityMismatch { .. } => ProblemCode::Integrity,
+            NpmError::NotTheApps { .. } | NpmError::NotServed { .. } => ProblemCode::HashClash,
             _ => ProblemCode::Registry,
         };
         let problem = Self::unable(code, &error).maybe_hint(error.hint());

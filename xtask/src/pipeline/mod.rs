@@ -1,7 +1,8 @@
 //! The one pipeline: `resolve` → `bundle` → `compile` → `inspect` → `test`.
 //!
 //! Each of those folders is one step for one library. `assemble` runs the first three for all
-//! libraries, and `examine` the last two. `authority`, `engine` and `scratch` serve several steps.
+//! libraries, and `examine` the last two. `authority`, `engine`, `scratch` and `syntax` serve several
+//! steps.
 //!
 //! [`Pipeline::build`] writes nothing in the project. It yields a [`Build`], which `check` compares
 //! with the files on disk and the other commands commit, so the two cannot drift apart.
@@ -15,10 +16,12 @@ mod compile;
 mod engine;
 mod examine;
 mod inspect;
+mod node_or_browser;
 mod plan;
 mod progress;
 mod resolve;
 mod scratch;
+mod syntax;
 mod test;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,15 +31,16 @@ use rayon::prelude::*;
 
 pub use build::{Build, BuiltLibrary};
 pub use bundle::BundleContents;
-pub use inspect::missing_modules;
+pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
 pub use progress::Progress;
-pub use resolve::{DependencyFreedom, named_version};
+pub use resolve::{DependencyFreedom, MinimumAge, named_version};
 pub use test::{SuiteScope, TestCounts, starter_suite};
 
 use crate::app::App;
 use crate::model::lock::StoredLock;
 use crate::model::manifest::ProjectManifest;
+use crate::model::package_id::PackageId;
 use crate::model::paths;
 use crate::model::problem::{Problem, Problems};
 use crate::model::spec::LibrarySpec;
@@ -76,7 +80,9 @@ impl Pipeline {
 
     /// The version to pin for `spec`. One that is ahead of the app is refused.
     pub fn choose_pin(&self, spec: &LibrarySpec, sandbox_only: bool) -> Result<Version, Problem> {
-        resolve::pin(spec, sandbox_only, &self.app, &self.stored.hashes, &self.client)
+        let Self { project, stored, app, client, .. } = self;
+        let age = MinimumAge::new(&project.manifest, stored, app, client);
+        resolve::pin(spec, sandbox_only, app, &stored.hashes, client, &age)
     }
 
     /// Builds `manifest`, which may be a proposal that is not on disk. It fails only where no
@@ -92,6 +98,8 @@ impl Pipeline {
         let resolver = Resolver::new(buildable, stored, app, client, progress);
         let Assembled { libraries: compiled, bundler, mut problems } =
             assemble::assemble(buildable, plan, stored, &resolver, files, progress)?;
+        let age = MinimumAge::new(buildable, stored, app, client);
+        problems.extend(buildable.libraries.values().filter_map(|it| age.check_pin(it).err()));
         let before = &stored.lock.libraries;
         let suites = test::due_suites(plan.suites, &plan.targets, before, &compiled.locked, files)?;
         let (examined, (registry, lock)) = rayon::join(
@@ -117,6 +125,20 @@ impl Pipeline {
         }
         let guardrail = Guardrail::check(&manifest, app, Some(&lock));
         Ok(Build { manifest, lock, registry, libraries, guardrail, problems })
+    }
+
+    /// A problem for each package of `build` that was taken from the lock and that the registry of
+    /// its route does not serve. A cached tarball hides that from the build.
+    pub fn strangers(&self, build: &Build) -> Vec<Problem> {
+        let packages = build.lock.libraries.iter().flat_map(|(name, locked)| {
+            locked.packages.keys().map(|id| (&build.manifest.libraries[name], id))
+        });
+        let check = |(library, id): (_, &PackageId)| {
+            let locked = self.stored.hashes.get(id)?;
+            let error = self.client.check_locked(&id.name, &id.version, locked).err()?;
+            Some(Problem::from(error).about(library))
+        };
+        Vec::from_iter(packages).into_par_iter().filter_map(check).collect()
     }
 
     /// Runs the suites of these libraries in Node, against the unbundled packages.

@@ -3,6 +3,8 @@
 mod access;
 mod create;
 mod files;
+mod replace;
+mod seal;
 mod transaction;
 mod workflow;
 
@@ -14,7 +16,7 @@ pub use access::Access;
 pub use create::NewProject;
 pub use files::ProjectFiles;
 pub use transaction::FileChange;
-pub use workflow::Workflow;
+pub use workflow::{ToolSource, Workflow};
 
 use crate::app::App;
 use crate::model::code::ProblemCode;
@@ -43,12 +45,12 @@ impl Project {
     /// that was cut short.
     pub fn open(access: Access, notify: Notify) -> Result<Self, Problem> {
         let files = ProjectFiles { root: find_root()? };
-        let access = lock_project(&files.root, access, notify)?;
-        let _commit_lock = CommitLock::hold(&files.root, notify)?;
+        let turn = lock_project(&files.root, access, notify)?;
+        let _commit_lock = CommitLock::hold(&files.root, access, notify)?;
         let manifest_as_saved = files.read_as_saved(MANIFEST)?.ok_or_else(no_project)?;
         let manifest = ProjectManifest::parse(text::clean(&manifest_as_saved))?;
         let lock_text = files.read(LOCK)?;
-        Ok(Self { files, manifest, manifest_as_saved, lock_text, notify, _access: access })
+        Ok(Self { files, manifest, manifest_as_saved, lock_text, notify, _access: turn })
     }
 
     /// The lock, or `None` if there is none.
@@ -72,15 +74,13 @@ impl Project {
         app.map_err(|error| Problem::from(error).at(self.manifest.app_line))
     }
 
-    /// A registry client with this project's cache. It reads `.npmrc` here, then in the app's
-    /// folder, then at the root of the app's workspace.
+    /// A registry client with this project's cache, which asks the registries that the app does.
     pub fn client(&self, app: &App, offline: bool) -> Result<Client, Problem> {
         let root = &self.files.root;
-        let mut npmrc_folders = vec![root.clone(), root.join(&self.manifest.app_path)];
-        npmrc_folders.extend(app.lockfile().and_then(Path::parent).map(Path::to_owned));
+        let (project_folder, app) = (root.clone(), app.install());
         let cache_dir = self.manifest.cache_path.as_ref().map(|path| root.join(path));
         let environment = Environment::current();
-        Ok(Client::new(ClientSettings { environment, npmrc_folders, cache_dir, offline })?)
+        Ok(Client::new(ClientSettings { environment, project_folder, app, cache_dir, offline })?)
     }
 
     /// Writes `changes` and `manifest`, all or nothing.

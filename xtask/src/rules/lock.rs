@@ -35,8 +35,9 @@ pub fn require_same_engine(lock: &Lock) -> Result<(), Problem> {
     }
     let message = format!("{LOCK} was built with the engine {locked}, and this tool has {ours}");
     Err(Problem::refused(ProblemCode::Engine, message).hint(
-        "install the cargo-vendored that your team uses; or, to move the project to this \
-             engine, run `cargo vendored regen --update-engine` and update the runtime to match",
+        "install the commit of this tool that your team uses; or, to move the project to this \
+             engine, run `cargo vendored regen --update-engine`, which also rebuilds each bundle \
+             and keeps every version and tarball hash, and update the runtime to match",
     ))
 }
 
@@ -44,12 +45,49 @@ pub fn require_same_engine(lock: &Lock) -> Result<(), Problem> {
 pub fn require_current(stored: &StoredLock, manifest: &ProjectManifest) -> Result<(), Problems> {
     let stale = manifest.libraries.values().filter_map(|library| {
         let PinnedLibrary { name, version, .. } = library;
-        let moved = stored.lock.libraries.get(name).is_none_or(|locked| locked.version != *version);
+        let moved = !has_pin(stored, library);
         let problem =
             Problem::unable(ProblemCode::Stale, format!("{LOCK} does not have {name} {version}"));
         moved.then(|| problem.hint("run `cargo vendored regen` first").about(library))
     });
-    Problems::unless_empty(stored.conflict().into_iter().chain(stale).collect())
+    let unlisted = manifest
+        .libraries
+        .values()
+        .filter_map(|library| unlisted_shipped(library, stored.lock.libraries.get(&library.name)?));
+    Problems::unless_empty(stored.conflict().into_iter().chain(stale).chain(unlisted).collect())
+}
+
+/// A warning for each pin that the lock lacks, or for every pin if there is no lock.
+pub fn unchecked_dependencies(
+    stored: Option<&StoredLock>,
+    manifest: &ProjectManifest,
+) -> Vec<Problem> {
+    let unlocked =
+        manifest.libraries.values().filter(|it| !stored.is_some_and(|lock| has_pin(lock, it)));
+    let warning = |library @ PinnedLibrary { name, version, .. }: &PinnedLibrary| {
+        let message = format!(
+            "the dependencies of {name} {version} were not checked, since no lock has them"
+        );
+        Problem::unable(ProblemCode::Stale, message)
+            .hint(format!("restore {LOCK} if it is missing, or else run `cargo vendored regen`"))
+            .about(library)
+    };
+    unlocked.map(warning).collect()
+}
+
+fn has_pin(stored: &StoredLock, library: &PinnedLibrary) -> bool {
+    stored.lock.libraries.get(&library.name).is_some_and(|locked| locked.version == library.version)
+}
+
+/// The problem of a lock from before shipped packages were listed. It must not pass for "none".
+pub fn unlisted_shipped(library: &PinnedLibrary, locked: &LockedLibrary) -> Option<Problem> {
+    (!locked.lists_shipped()).then(|| {
+        let name = &library.name;
+        let message = format!("{LOCK} does not say which packages ship inside {name}'s tarballs");
+        Problem::unable(ProblemCode::Stale, message)
+            .hint("run `cargo vendored regen --update-engine` once, and commit the result")
+            .about(library)
+    })
 }
 
 /// The lock's bundler, if it has this version and its hashes are as the tool wrote them.

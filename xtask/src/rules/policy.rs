@@ -2,12 +2,12 @@
 //!
 //! A new rule is a function here, which [`check`] calls.
 
-use spdx::{Expression, Licensee, ParseMode};
+use spdx::Licensee;
 
+use super::license_terms;
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedLibrary;
 use crate::model::manifest::ProjectManifest;
-use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
 use crate::model::snapshot::Snapshot;
@@ -24,8 +24,11 @@ pub fn check(
     snapshot: &Snapshot,
 ) -> Vec<Problem> {
     let bundled = locked.packages.iter().filter(|(_, package)| package.bundled);
-    let licenses = bundled.filter_map(|(id, package)| {
-        license(manifest.licenses.as_ref()?, library, id, package.license.as_deref())
+    let fetched = bundled.map(|(id, package)| (id.to_string(), &package.license));
+    let shipped = locked.shipped().filter(|(_, package)| package.bundled);
+    let shipped = shipped.map(|(holder, it)| (format!("{it} (inside {holder})"), &it.license));
+    let licenses = fetched.chain(shipped).filter_map(|(id, declared)| {
+        license(manifest.licenses.as_ref()?, library, &id, declared.as_deref())
     });
     let problems =
         uses(library, snapshot).into_iter().chain(licenses).chain(size_cap(library, snapshot));
@@ -59,7 +62,7 @@ fn uses(library: &PinnedLibrary, snapshot: &Snapshot) -> Option<Problem> {
 fn license(
     allowed: &[Licensee],
     library: &PinnedLibrary,
-    id: &PackageId,
+    id: &str,
     declared: Option<&str>,
 ) -> Option<Problem> {
     let spelled = declared.unwrap_or(NO_LICENSE);
@@ -68,14 +71,13 @@ fn license(
     }
     let own = library.licenses.iter().filter_map(|text| Licensee::parse(text).ok());
     let allowed: Vec<Licensee> = allowed.iter().cloned().chain(own).collect();
-    // Lax parsing would guess "BSD" to be one licence in particular.
-    let mode = ParseMode { allow_imprecise_license_names: false, ..ParseMode::LAX };
-    let message = match declared.map(|text| Expression::parse_mode(text, mode)) {
-        Some(Ok(terms)) if terms.evaluate(|req| allowed.iter().any(|ok| ok.satisfies(req))) => {
-            return None;
+    let can_be_met = |text| license_terms::can_be_met(text, &allowed, &library.licenses);
+    let message = match declared.map(can_be_met) {
+        Some(Some(true)) => return None,
+        Some(Some(false)) => {
+            format!("{id} has the licence {spelled}, which the policy does not allow")
         }
-        Some(Ok(_)) => format!("{id} has the licence {spelled}, which the policy does not allow"),
-        Some(Err(_)) => format!("{id} has the licence `{spelled}`, which is no SPDX expression"),
+        Some(None) => format!("{id} has the licence `{spelled}`, which is no SPDX expression"),
         None => format!("{id} declares no licence"),
     };
     let name = &library.name;

@@ -39,7 +39,7 @@ fn a_damaged_project_gives_a_locked_version_or_a_printable_reason() {
                 let Ok(app) = App::load(case.path(&case.app)) else { continue };
                 match app.resolve("uuid") {
                     Ok(version) => {
-                        assert!(app.locked("uuid").iter().any(|it| it.version == version))
+                        assert!(app.release("uuid", &version).is_some())
                     }
                     Err(why) => assert!(!why.to_string().contains(char::is_control), "{why:?}"),
                 }
@@ -64,6 +64,14 @@ fn a_damaged_lockfile_reads_the_same_when_saved_on_windows() {
             }
         }
     }
+}
+
+#[test]
+fn anchors_cannot_multiply_a_file() {
+    let doubled = (0..64).map(|n| format!("a{}: &a{} [*a{n}, *a{n}]\n", n + 1, n + 1));
+    let text = format!("a0: &a0 x\n{}", doubled.collect::<String>());
+    let error = Lockfile::parse(PackageManager::Pnpm, &text).unwrap_err();
+    assert!(error.to_string().contains("anchors repeat too much"), "{error}");
 }
 
 #[test]

@@ -7,7 +7,9 @@ use nodejs_semver::Version;
 use sandbox_runtime::{Digests, Registry};
 use serde::{Deserialize, Serialize};
 
-use crate::model::format::FORMAT;
+use super::shipped::ShippedPackage;
+use crate::model::bundle_for::BundleFor;
+use crate::model::format::LOCK_FORMAT;
 use crate::model::integrity::{Integrity, sha256};
 use crate::model::package_id::PackageId;
 
@@ -60,6 +62,9 @@ pub struct LockedLibrary {
     pub version: Version,
     /// Specifiers that plugins may require.
     pub modules: Vec<String>,
+    /// Which build of its packages the bundle took.
+    #[serde(default = "format_1_bundle")]
+    pub bundle_for: BundleFor,
     /// Whether the library may call `new Function`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub dynamic_code: bool,
@@ -94,11 +99,12 @@ pub struct LockedLibrary {
 pub struct LockedPackage {
     /// Of the tarball.
     pub integrity: Integrity,
-    /// As its package.json declares it, joined with those of the packages inside it that are
-    /// bundled.
+    /// As its package.json declares it.
     pub license: Option<String>,
     /// Whether any of its code reaches the bundle.
     pub bundled: bool,
+    /// The packages inside its tarball. `None` in a lock of 0.1.0, which did not look.
+    pub ships: Option<Vec<ShippedPackage>>,
     /// The install scripts that it has, by name. None is ever run.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub install_scripts: BTreeMap<String, String>,
@@ -114,7 +120,7 @@ pub struct LockedPackage {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(String, PackageId)", into = "(String, PackageId)")]
 pub struct LockedDependency {
-    /// What was asked for.
+    /// What the package asked for, whatever `overrides` made of that.
     pub range: String,
     /// What it resolved to.
     pub package: PackageId,
@@ -131,7 +137,7 @@ impl Lock {
         let Digests { sha256, index_sha256 } =
             Registry::digests(registry).expect("this tool encoded it");
         let registry = LockedRegistry { engine, sha256, index_sha256 };
-        Self { format: FORMAT, registry, bundler, libraries }
+        Self { format: LOCK_FORMAT, registry, bundler, libraries }
     }
 
     /// A lock with no libraries.
@@ -158,10 +164,25 @@ impl LockedLibrary {
         digest_of_hashes(packages.iter().map(|(id, package)| (id, &package.integrity)))
     }
 
+    /// Each shipped package, with the package whose tarball holds it.
+    pub fn shipped(&self) -> impl Iterator<Item = (&PackageId, &ShippedPackage)> {
+        self.packages.iter().flat_map(|(id, it)| it.ships.iter().flatten().map(move |it| (id, it)))
+    }
+
+    /// Whether the lock says of every tarball what it ships.
+    pub fn lists_shipped(&self) -> bool {
+        self.packages.values().all(|package| package.ships.is_some())
+    }
+
     /// Whether the packages' hashes are those that the tool wrote.
     pub fn has_intact_hashes(&self) -> bool {
         self.packages_sha256 == Self::digest_of_packages(&self.packages)
     }
+}
+
+/// Every bundle of format 1 was for a browser.
+fn format_1_bundle() -> BundleFor {
+    BundleFor::Browser
 }
 
 /// One digest over a list of tarball hashes. It lets `check` notice an edited hash without the

@@ -1,5 +1,6 @@
 //! `registry.toml`: what a person decides.
 
+mod audit;
 mod edit;
 mod raw;
 mod values;
@@ -11,11 +12,12 @@ use std::path::PathBuf;
 use nodejs_semver::Version;
 use toml_edit::DocumentMut;
 
+pub use audit::AuditRegistry;
 pub use edit::NewLibrary;
 pub use waiver::Waiver;
 
 use super::code::ProblemCode;
-use super::format::{FORMAT, check_format};
+use super::format::{MANIFEST_FORMAT, check_format};
 use super::paths::MANIFEST;
 use super::pinned_library::PinnedLibrary;
 use super::problem::Problem;
@@ -45,8 +47,10 @@ pub struct ProjectManifest {
     pub cache_path: Option<PathBuf>,
     /// Licences that bundled packages may have; `None` allows any.
     pub licenses: Option<Vec<spdx::Licensee>>,
-    /// How old a newly resolved dependency must be, unless the app bounds it.
+    /// How old a new dependency or `sandbox-only` pin must be, unless the app bounds it.
     pub min_age_days: u32,
+    /// Where `audit` asks, if not at the registries that packages come from.
+    pub audit: Option<AuditRegistry>,
     /// By package name.
     pub libraries: BTreeMap<String, PinnedLibrary>,
     /// Advisories that `audit` lets pass for a while.
@@ -58,8 +62,8 @@ impl ProjectManifest {
     pub fn parse(text: String) -> Result<Self, Problem> {
         let parsed = toml::from_str::<RawManifest>(&text);
         // A newer file may have keys that this release takes for mistakes.
-        if !parsed.as_ref().is_ok_and(|raw| raw.format == FORMAT) {
-            check_format(MANIFEST, &text)?;
+        if !parsed.as_ref().is_ok_and(|raw| raw.format == MANIFEST_FORMAT) {
+            check_format(MANIFEST, &text, MANIFEST_FORMAT)?;
         }
         let checker = ValueChecker(&text);
         let raw = parsed.map_err(|error| checker.syntax(&error))?;
@@ -77,6 +81,7 @@ impl ProjectManifest {
             cache_path: raw.cache.map(|cache| cache.path.into_inner().into()),
             licenses: licenses.transpose()?,
             min_age_days: raw.policy.min_age_days.unwrap_or(DEFAULT_MIN_AGE_DAYS),
+            audit: raw.audit.map(|audit| checker.audit(audit)).transpose()?,
             libraries: libraries.collect::<Result<_, _>>()?,
             waivers: raw
                 .waivers

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::model::bundle_for::BundleFor;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RawManifest {
@@ -12,6 +14,7 @@ pub struct RawManifest {
     pub app: RawPath,
     pub bundler: RawBundler,
     pub cache: Option<RawPath>,
+    pub audit: Option<RawAudit>,
     #[serde(default)]
     pub policy: RawPolicy,
     #[serde(default)]
@@ -34,6 +37,13 @@ pub struct RawBundler {
     pub platforms: Vec<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `registry` and `names`")]
+pub struct RawAudit {
+    pub registry: Spanned<String>,
+    pub names: Option<Vec<Spanned<String>>>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 pub struct RawPolicy {
@@ -46,6 +56,7 @@ pub struct RawPolicy {
 pub struct RawLibrary {
     pub version: Spanned<String>,
     pub modules: Option<Spanned<Vec<String>>>,
+    pub bundle_for: Option<BundleFor>,
     #[serde(default)]
     pub dynamic_code: bool,
     pub sandbox_only: Option<Spanned<String>>,
@@ -61,7 +72,7 @@ pub struct RawLibrary {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `id`, `library`, `reason` and `expires`")]
 pub struct RawWaiver {
-    pub id: Spanned<String>,
+    pub id: Spanned<toml::Value>,
     pub library: String,
     pub reason: Spanned<String>,
     pub expires: Spanned<toml::Value>,

@@ -83,7 +83,7 @@ fn a_damaged_tarball_is_named_offline_and_mended_online() {
 fn an_unwritable_cache_is_named() {
     let world = TestWorld::new();
     world.write("project/cache", "a file");
-    assert_says(&world.fetch_left().unwrap_err(), &["cannot write to the cache", "project/cache"]);
+    assert_says(&world.fetch_left().unwrap_err(), &["cannot use the cache", "project/cache"]);
 }
 
 /// A limit on file size fails a write halfway, as a full disk does.
@@ -211,8 +211,14 @@ mod executables {
     fn real_tarball(name: &str, version: &Version) -> Vec<u8> {
         let fetch = |offline| {
             let environment = Environment::current();
-            let npmrc_folders = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("..")];
-            let settings = ClientSettings { environment, npmrc_folders, cache_dir: None, offline };
+            let project_folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+            let app = crate::npm::tests::world::app_without_packages(
+                crate::npm::ManagerDialect::Npm,
+                project_folder.clone(),
+                project_folder.clone(),
+            );
+            let settings =
+                ClientSettings { environment, project_folder, app, cache_dir: None, offline };
             Client::new(settings)?.fetch(name, version, None)
         };
         fetch(true).or_else(|_| fetch(false)).unwrap().into_bytes()

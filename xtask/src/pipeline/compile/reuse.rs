@@ -57,9 +57,11 @@ fn has_same_inputs(
         .map(|scripts| scripts.hashes(|name| locked.files.contains_key(name)));
     locked.version == library.version
         && locked.modules == library.modules
+        && library.bundle_for.is_none_or(|wanted| wanted == locked.bundle_for)
         && locked.dynamic_code == library.dynamic_code
         && locked.overrides == library.overrides
         && locked.has_intact_hashes()
+        && locked.lists_shipped()
         && wanted_peers.all(|name| is_vendored(name) == locked.peers.contains(name))
         && hashes.is_ok_and(|hashes| hashes == locked.files)
 }

@@ -1,8 +1,12 @@
 //! Step 4: from a compiled library to its [`Snapshot`]: what it exports, and what it reaches for.
 
+mod missing;
+
 use std::collections::BTreeMap;
 
-use sandbox_runtime::{BUILTIN_MODULES, Sandbox};
+use sandbox_runtime::Sandbox;
+
+pub use missing::{missing_exports, missing_globals, missing_modules};
 
 use super::bundle::BundleContents;
 use super::{authority, engine};
@@ -10,7 +14,7 @@ use crate::model::code::ProblemCode;
 use crate::model::lock::LockedLibrary;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
-use crate::model::snapshot::{Authority, BuiltSize, ModuleExports, Snapshot};
+use crate::model::snapshot::{Authority, BuiltSize, Snapshot};
 use crate::model::wording::list;
 
 const EXPORTS_SCRIPT: &str = include_str!("exports.js");
@@ -29,8 +33,10 @@ pub fn inspect(
     contents: &BundleContents,
     bytecode: &[u8],
 ) -> Inspection {
-    let (analysed, modules) =
-        rayon::join(|| authority::analyze(&contents.bundle), || modules(sandbox, library));
+    let (analysed, listed) = rayon::join(
+        || authority::analyze(&contents.bundle),
+        || list_exports(sandbox, &library.modules),
+    );
     let mut problems = Vec::new();
     let mut authority = analysed.unwrap_or_else(|error| {
         problems.push(Problem::unable(
@@ -40,8 +46,15 @@ pub fn inspect(
         Authority::default()
     });
     authority.modules.retain(|specifier| !locked.peer_imports.contains(specifier));
-    let modules = modules.unwrap_or_else(|why| {
-        problems.push(cannot_load(library, &authority, &why));
+    let unloadable = |why: String| cannot_load(library, &authority, &why);
+    let modules = match listed {
+        Ok(listed) => serde_json::from_value(listed).map_err(|error| unloadable(error.to_string())),
+        Err(error) => {
+            Err(engine::unavailable(&error).unwrap_or_else(|| unloadable(engine::explain(&error))))
+        }
+    };
+    let modules = modules.unwrap_or_else(|problem| {
+        problems.push(problem);
         BTreeMap::new()
     });
     let size = BuiltSize { bundle: contents.bundle.len() as u64, bytecode: bytecode.len() as u64 };
@@ -51,15 +64,12 @@ pub fn inspect(
     Inspection { snapshot, problems }
 }
 
-fn modules(
+/// Loads each of `specifiers`, and lists its exports.
+pub fn list_exports(
     sandbox: &Sandbox,
-    library: &PinnedLibrary,
-) -> Result<BTreeMap<String, ModuleExports>, String> {
-    let specifiers = serde_json::Value::from(library.modules.clone());
-    let script = format!("{EXPORTS_SCRIPT}\nmodule.exports = module.exports({specifiers});");
-    let listed =
-        sandbox.evaluate("exports.js", &script).map_err(|error| engine::explain(&error))?;
-    serde_json::from_value(listed).map_err(|error| error.to_string())
+    specifiers: &[String],
+) -> Result<serde_json::Value, sandbox_runtime::Error> {
+    engine::call(sandbox, "exports.js", EXPORTS_SCRIPT, &specifiers.into())
 }
 
 fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Problem {
@@ -68,8 +78,8 @@ fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Pro
         "allow that with `dynamic-code = true` in registry.toml (`--dynamic-code` for `add`)"
             .to_owned()
     } else {
-        let cure = "try a subpath that is made for browsers (`modules`), an older dependency \
-            (`overrides`), or an entry.js that supplies what it lacks";
+        let cure = "try its other build (`bundle-for`), a subpath that is made for browsers \
+            (`modules`), an older dependency (`overrides`), or an entry.js that supplies what it lacks";
         match missing.is_empty() {
             true => cure.to_owned(),
             false => format!("the sandbox has no {}; {cure}", list(missing)),
@@ -81,14 +91,4 @@ fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Pro
         format!("{name} {version} cannot load in the sandbox: {why}"),
     )
     .hint(hint)
-}
-
-/// The modules that a bundle refers to and the sandbox lacks.
-pub fn missing_modules(authority: &Authority) -> Vec<&str> {
-    authority
-        .modules
-        .iter()
-        .map(String::as_str)
-        .filter(|name| !BUILTIN_MODULES.contains(name) && *name != authority::COMPUTED_MODULE)
-        .collect()
 }

@@ -31,6 +31,32 @@ const SCRIPTS: &[&str] = &[
 const MAY_REFUSE: &str = "intl-generated";
 const REFUSAL: &str = "throws Error ERR_FEATURE_UNAVAILABLE_ON_PLATFORM";
 
+/// What the engine itself answers. A script with a zone after `@` runs with that as its `TZ`.
+const ENGINE_SCRIPTS: &[&str] = &[
+    "date-text@Asia/Kolkata",
+    "errors",
+    "last-match",
+    #[cfg(feature = "intl")]
+    "local-time@Africa/Monrovia",
+    #[cfg(feature = "intl")]
+    "local-time@America/New_York",
+    #[cfg(feature = "intl")]
+    "local-time@Australia/Lord_Howe",
+    #[cfg(feature = "intl")]
+    "local-time@Pacific/Apia",
+    "numbers",
+    "sort",
+];
+
+/// Their rules are the same in Node's version of the time zone database and in ours.
+#[cfg(feature = "intl")]
+const ZONES: &str = "UTC Africa/Cairo Africa/Monrovia Africa/Windhoek America/Asuncion \
+    America/Caracas America/Los_Angeles America/Mexico_City America/New_York America/Nuuk \
+    America/Santiago America/Sao_Paulo America/St_Johns Antarctica/Troll Asia/Jerusalem \
+    Asia/Kathmandu Asia/Kolkata Asia/Pyongyang Asia/Shanghai Australia/Lord_Howe Australia/Sydney \
+    Europe/Berlin Europe/Dublin Europe/Istanbul Europe/Lisbon Europe/London Europe/Moscow \
+    Pacific/Apia Pacific/Auckland Pacific/Chatham Pacific/Kiritimati";
+
 const RECORDED: Inputs = Inputs { seed: 20_240_229, rounds: 24 };
 const MANY: Inputs = Inputs { seed: 987_654_321, rounds: 400 };
 
@@ -69,6 +95,18 @@ fn the_sandbox_agrees_with_node_on_many_inputs() {
 }
 
 #[test]
+#[ignore = "needs Node 20"]
+#[cfg(feature = "intl")]
+fn local_time_agrees_with_node_in_many_zones() {
+    for zone in ZONES.split(' ') {
+        let script = format!("local-time@{zone}");
+        let (ours, node) = (in_sandbox(&script, MANY), in_node(&script, MANY));
+        assert_eq!(ours.len(), node.len(), "{zone}");
+        ours.iter().zip(&node).for_each(|(ours, node)| assert_eq!(ours, node, "{zone}"));
+    }
+}
+
+#[test]
 fn node_test_gives_each_test_the_outcome_in_its_name() {
     let source = fs::read_to_string(folder().join("runner.js")).unwrap();
     let results = Sandbox::builder().build().run_suite("runner.js", &source).unwrap();
@@ -97,7 +135,7 @@ fn node_test_gives_each_test_the_outcome_in_its_name() {
 /// `answer` gives Node's answers to a script, and those to compare with them.
 fn assert_same(answer: impl Fn(&str) -> (Answers, Answers)) {
     let mut differences = Vec::new();
-    for script in SCRIPTS {
+    for script in SCRIPTS.iter().chain(ENGINE_SCRIPTS) {
         let (node, ours) = answer(script);
         assert!(!node.is_empty(), "{script} asks nothing");
         assert_eq!(node.len(), ours.len(), "{script} has changed: record its answers again");
@@ -115,7 +153,24 @@ fn assert_same(answer: impl Fn(&str) -> (Answers, Answers)) {
     assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
 }
 
+/// A sandbox takes its zone from its host's environment, so the `sandbox` binary is the host here.
+fn in_zone(zone: &str, program: &str) -> Answers {
+    let plugin = tempfile::tempdir().unwrap();
+    let tag = "const answers = module.exports.then(JSON.stringify);
+        module.exports = { templateTags: [{ name: 'ask', run: () => answers }] };";
+    fs::write(plugin.path().join("index.js"), [program, tag].concat()).unwrap();
+    fs::write(plugin.path().join("package.json"), r#"{ "name": "parity" }"#).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sandbox"));
+    command.current_dir(&plugin).env("HOME", plugin.path()).env("TZ", zone);
+    let output = command.args(["run", ".", "ask", "--timeout", "5m"]).output().unwrap();
+    assert!(output.status.success(), "{zone}: {}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
 fn in_sandbox(script: &str, inputs: Inputs) -> Answers {
+    if let Some((_, zone)) = script.split_once('@') {
+        return in_zone(zone, &program(script, inputs));
+    }
     let sandbox = Sandbox::builder().build();
     let answers = sandbox.evaluate(&format!("{script}.js"), &program(script, inputs));
     serde_json::from_value(answers.unwrap_or_else(|error| panic!("{script}: {error}"))).unwrap()
@@ -125,7 +180,9 @@ fn in_node(script: &str, inputs: Inputs) -> Answers {
     let print = "module.exports.then((answers) => console.log(JSON.stringify(answers)));";
     let file = tempfile::Builder::new().suffix(".cjs").tempfile().unwrap();
     fs::write(&file, program(script, inputs) + print).unwrap();
-    let output = Command::new("node").arg(file.path()).output().expect("Node is installed");
+    let zone = script.split_once('@').map(|(_, zone)| ("TZ", zone));
+    let output =
+        Command::new("node").arg(file.path()).envs(zone).output().expect("Node is installed");
     assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
@@ -138,6 +195,7 @@ fn recorded(script: &str) -> Answers {
 
 /// The harness applied to a script, as one CommonJS file.
 fn program(script: &str, Inputs { seed, rounds }: Inputs) -> String {
+    let script = script.split_once('@').map_or(script, |(name, _)| name);
     let [script, harness] = [script, "harness"].map(|name| {
         let source = fs::read_to_string(folder().join(format!("{name}.js"))).unwrap();
         format!("((module) => {{ {source}\nreturn module.exports; }})({{}})")
@@ -146,7 +204,7 @@ fn program(script: &str, Inputs { seed, rounds }: Inputs) -> String {
 }
 
 fn answers_path(script: &str) -> PathBuf {
-    folder().join(format!("answers/{script}.tsv"))
+    folder().join(format!("answers/{}.tsv", script.replace('/', "-")))
 }
 
 fn folder() -> PathBuf {

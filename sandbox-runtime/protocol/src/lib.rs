@@ -19,6 +19,7 @@ pub mod paths;
 pub mod platform;
 mod script_error;
 pub mod spin;
+mod time_zone;
 
 pub use self::builtins::BUILTIN_MODULES;
 pub use self::data::Data;
@@ -32,3 +33,4 @@ pub use self::messages::{
     WorkerSetup,
 };
 pub use self::script_error::ScriptError;
+pub use self::time_zone::HostTimeZone;

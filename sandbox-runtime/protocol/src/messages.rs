@@ -10,6 +10,7 @@ use crate::grants::Grants;
 use crate::host_calls::Capability;
 use crate::limits::{Limit, Limits};
 use crate::script_error::ScriptError;
+use crate::time_zone::HostTimeZone;
 
 /// A worker executable that was built apart from its host must have the same version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -24,10 +25,8 @@ pub struct WorkerSetup {
     pub version: String,
     /// The sandbox's limits.
     pub limits: Limits,
-    /// The host's `TZ`.
-    pub time_zone: Option<String>,
-    /// The IANA name of the zone that the system is set to, if it says.
-    pub system_time_zone: Option<String>,
+    /// The zone of local time.
+    pub time_zone: HostTimeZone,
     /// What the plugin gets.
     pub grants: Grants,
     /// Whether to send [`ToHost::Missing`].

@@ -7,6 +7,7 @@ use sandbox_protocol::{GrantedLibrary, Grants, Limits, VERSION, WorkerSetup};
 use sandbox_registry::{LibraryOutline, Registry};
 
 use super::message::MessageSink;
+use super::time_zone;
 use crate::plugin::Plugin;
 
 /// What all workers of one sandbox have in common.
@@ -41,11 +42,7 @@ impl Assignment {
         WorkerSetup {
             version: VERSION.into(),
             limits: self.limits().clone(),
-            time_zone: std::env::var("TZ").ok(),
-            #[cfg(feature = "intl")]
-            system_time_zone: iana_time_zone::get_timezone().ok(),
-            #[cfg(not(feature = "intl"))]
-            system_time_zone: None,
+            time_zone: time_zone::of_host(),
             grants: self.grants.clone(),
             reports_missing_grants: !self.plugin.declares_permissions(),
             main: self.plugin.main().into(),

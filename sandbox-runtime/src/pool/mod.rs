@@ -8,6 +8,7 @@ mod dispatcher;
 mod exchange;
 mod message;
 mod process;
+mod time_zone;
 mod workers;
 
 pub(crate) use self::assignment::{Assignment, WorkerSettings};

@@ -13,4 +13,5 @@ mod registry;
 mod support;
 mod tags;
 mod terminal;
+mod time_zone;
 mod watch;

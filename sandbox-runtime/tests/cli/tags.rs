@@ -93,7 +93,8 @@ fn intl_takes_its_default_time_zone_from_tz() {
     let run = |zone| Run::of(scratch.command("run p t").env("TZ", zone));
     run("Asia/Kolkata").gives("Asia/Calcutta 1/1/1970, 5:30:00 AM");
     run(":America/New_York").gives("America/New_York 12/31/1969, 7:00:00 PM");
-    run("AAA3BBB").fails(1, &["AAA3BBB", "timeZone"]);
+    run("america/new_york").gives("UTC 1/1/1970, 12:00:00 AM");
+    run("AAA3").fails(1, &["AAA3", "timeZone"]);
 }
 
 #[test]

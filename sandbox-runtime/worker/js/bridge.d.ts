@@ -22,8 +22,8 @@ export interface Settings {
   appVersion: string;
   /** Whether the worker was built with the cargo feature `intl`. */
   hasIntl: boolean;
-  /** The host's `TZ`, or else the name of the system's zone if it has one. */
-  timeZone: string | null;
+  /** The name of the zone that `Date` follows. It is empty if the system's file has none. */
+  timeZone: string;
 }
 
 export const settings: Settings;

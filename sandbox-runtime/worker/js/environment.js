@@ -29,6 +29,7 @@ function defineLazily(name, specifier, member) {
   });
 }
 
+require('./call-sites');
 require('./clocks');
 require('./locale-methods');
 if (!bridge.settings.eval || bridge.settings.hasStaticLibrary) require('./code-generation');
@@ -44,9 +45,3 @@ define('self', globalThis);
 define('global', globalThis);
 define('navigator', freeze({ userAgent: 'QuickJS' }));
 define('process', require('./process').process);
-
-// A stack trace must not hand out the functions on the stack: some are the runtime's own.
-const errors = /** @type {any} */ (Error);
-errors.prepareStackTrace = (/** @type {unknown} */ _, /** @type {object[]} */ sites) => sites[0];
-Object.getPrototypeOf(new Error().stack).getFunction = function getFunction() {};
-errors.prepareStackTrace = undefined;

@@ -15,6 +15,7 @@ mod operation;
 mod serve;
 mod start;
 mod system;
+mod time_zone;
 
 pub use self::compile::{CompileError, compile};
 pub use self::start::{end_if_missed_worker, run_if_worker};

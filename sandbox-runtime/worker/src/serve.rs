@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use sandbox_engine::Settings;
 use sandbox_protocol::{
     Entry, EntryFailure, Limit, ScriptError, ToHost, ToWorker, VERSION, WorkerSetup,
 };
@@ -10,7 +11,7 @@ use crate::bridge::Bridge;
 use crate::engine::{Engine, Heap};
 use crate::link::{self, Receiver};
 use crate::operation::Operation;
-use crate::{modules, system};
+use crate::{modules, system, time_zone};
 
 pub(crate) struct Worker {
     engine: Engine,
@@ -43,9 +44,14 @@ impl Worker {
             link::send_and_exit(&ToHost::Exceeded(Limit::Memory))
         })?;
         let seed = getrandom::u64().map_err(|error| error.to_string())?;
+        let settings = Settings {
+            time_zone: time_zone::resolve(&setup.time_zone),
+            zone_name: time_zone::long_name,
+            own_files: c"sandbox:",
+        };
         let bridge = Rc::new(Bridge::new(setup, receiver, seed));
         let boot = modules::own_script("loader").ok_or("js/loader.js is missing")?;
-        let engine = Engine::start(heap, stack, bridge.clone(), boot)?;
+        let engine = Engine::start(heap, stack, settings, bridge.clone(), boot)?;
         // The first image holds all that booting compiled.
         bridge.code_cache.borrow_mut().take_wanted();
         Ok(Self { engine, bridge, phase: Phase::BetweenCalls, is_first_entry: true })

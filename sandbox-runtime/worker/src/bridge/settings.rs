@@ -4,6 +4,7 @@ use sandbox_protocol::{Capability, Method, WorkerSetup, platform};
 use serde::Serialize;
 
 use crate::modules::ModuleId;
+use crate::time_zone;
 
 /// `js/bridge.d.ts` explains each field.
 #[derive(Serialize)]
@@ -20,7 +21,7 @@ pub(super) struct BootSettings {
     arch: &'static str,
     app_version: String,
     has_intl: bool,
-    time_zone: Option<String>,
+    time_zone: String,
 }
 
 #[derive(Serialize)]
@@ -50,7 +51,7 @@ impl BootSettings {
             arch: platform::arch(),
             app_version: setup.app_version.clone(),
             has_intl: cfg!(feature = "intl"),
-            time_zone: setup.time_zone.clone().or_else(|| setup.system_time_zone.clone()),
+            time_zone: time_zone::name(&setup.time_zone),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rquickjs::context::intrinsic;
 use rquickjs::{CaughtError, Context, Ctx, Function, Object, Runtime, Value, qjs};
+use sandbox_engine::Settings;
 
 use super::code::{Code, PrecompiledScript, TrustedBytecode};
 use super::heap::{Heap, Image};
@@ -37,6 +38,7 @@ impl Engine {
     pub(crate) fn start(
         heap: Heap,
         stack: usize,
+        settings: Settings,
         natives: Rc<dyn Natives>,
         boot: TrustedBytecode,
     ) -> Result<Self, String> {
@@ -49,6 +51,7 @@ impl Engine {
         );
         // SAFETY: the context is alive and holds the runtime, and neither is ever dropped.
         unsafe {
+            sandbox_engine::correct(context.as_raw(), Box::leak(Box::new(settings)))?;
             qjs::JS_AddIntrinsicDOMException(context.as_raw().as_ptr());
             heap.pace_collector_of(qjs::JS_GetRuntime(context.as_raw().as_ptr()));
         }

@@ -50,7 +50,12 @@ fn restoring_forgets_all_and_frees_nothing_twice() {
     // SAFETY: this engine compiles the bytes right here.
     let boot = unsafe { TrustedBytecode::new(compile("boot", boot).unwrap().leak()) };
     let heap = Heap::new(64 << 20, || panic!("out of memory")).unwrap();
-    let mut engine = Engine::start(heap, 256 << 10, Rc::new(Echo), boot).unwrap();
+    let settings = sandbox_engine::Settings {
+        time_zone: jiff::tz::TimeZone::UTC,
+        zone_name: |_, _| String::new(),
+        own_files: c"own:",
+    };
+    let mut engine = Engine::start(heap, 256 << 10, settings, Rc::new(Echo), boot).unwrap();
     let operation = |name: &str, size: f64| {
         PlainValue::Object(vec![("operation", name.into()), ("size", size.into())])
     };

@@ -13,6 +13,9 @@ mod random;
 mod text;
 mod url;
 
+#[cfg(feature = "intl")]
+pub(crate) use self::intl::date::zone_name::english_zone_name;
+
 use crate::engine::{Argument, PlainValue, Thrown};
 
 macro_rules! natives {

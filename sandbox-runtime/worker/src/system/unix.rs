@@ -22,10 +22,6 @@ const MAX_STACK: usize = 16 << 20;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 const KEPT_BY_MALLOC: i32 = 2 << 20;
 
-unsafe extern "C" {
-    fn tzset();
-}
-
 /// The socket to the host. It holds nothing, so the allocator can use it when memory runs out.
 pub(crate) struct HostSocket;
 
@@ -130,15 +126,6 @@ fn give_up_files() -> io::Result<()> {
 
 /// Gives up every way to reach the system, and returns the bytes of stack that JavaScript may use.
 pub(crate) fn lock_down(setup: &WorkerSetup) -> Result<usize, Box<dyn std::error::Error>> {
-    // SAFETY: a worker has one thread, so nothing reads the environment meanwhile.
-    unsafe {
-        if let Some(zone) = &setup.time_zone {
-            std::env::set_var("TZ", zone);
-        }
-        tzset();
-        #[cfg(target_env = "gnu")]
-        std::env::remove_var("TZ");
-    }
     // This bounds even a broken engine. It leaves room for the heap, its images and copies in flight.
     let data = (setup.limits.memory as u64).saturating_mul(10).saturating_add(512 << 20);
     let data = data.saturating_add(reserved_data());

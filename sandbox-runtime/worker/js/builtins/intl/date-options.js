@@ -129,7 +129,7 @@ function readTimeZone(options) {
   if (given !== undefined) return native.canonicalTimeZone(given);
   // A system that is set to no zone keeps UTC.
   const keepsUtc = () => [0, 6].every((month) => new Date(2024, month).getTimezoneOffset() === 0);
-  const name = settings.timeZone?.replace(/^:/, '').replace(/^.*\/zoneinfo\//, '') || (keepsUtc() ? 'UTC' : 'unknown');
+  const name = settings.timeZone || (keepsUtc() ? 'UTC' : 'unknown');
   try {
     return native.canonicalTimeZone(name);
   } catch {

@@ -144,7 +144,7 @@ function failureOf(node, fileName) {
 
 /** The line of the innermost frame in a file. @param {any} error @param {string} fileName */
 function lineIn(error, fileName) {
-  const match = new RegExp(`[( ]${RegExp.escape(fileName)}:(\\d+)`).exec(String(error?.stack));
+  const match = new RegExp(`^ +at (?:.* \\()?${RegExp.escape(fileName)}:(\\d+)`, 'm').exec(String(error?.stack));
   return match ? Number(match[1]) : null;
 }
 

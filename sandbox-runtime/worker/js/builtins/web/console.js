@@ -63,7 +63,7 @@ const console = {
   },
   /** @param {unknown[]} values */
   trace(...values) {
-    const callers = String(new Error().stack).trimEnd().split('\n').slice(1);
+    const callers = String(new Error().stack).split('\n').slice(2);
     write('error', [values.length > 0 ? `Trace: ${format(...values)}` : 'Trace', ...callers].join('\n'));
   },
   /** @param {unknown} condition @param {unknown[]} values */

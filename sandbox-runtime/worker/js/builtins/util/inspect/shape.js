@@ -139,16 +139,15 @@ function functionBase(fn) {
   return `[${fn[Symbol.toStringTag] ?? 'Function'}${fn.name ? `: ${fn.name}` : ' (anonymous)'}]`;
 }
 
-/** QuickJS's `stack` has the frames only, where V8's begins with the name and message. @param {any} error @param {string | null} className */
+/** The stack, which also names the class if the error's name does not. @param {any} error @param {string | null} className */
 function errorBase(error, className) {
-  const stack = typeof error.stack === 'string' ? error.stack.trimEnd() : '';
-  if (stack && !stack.startsWith('    at ')) return stack.includes('\n    at ') ? stack : `[${stack}]`;
-  let heading = Error.prototype.toString.call(error);
+  let text = error.stack ? String(error.stack) : Error.prototype.toString.call(error);
   const name = String(error.name);
-  if (className && name.endsWith('Error') && className !== name) {
-    heading = heading.replace(name, () => (className.includes(name) ? className : `${className} [${name}]`));
+  const isHeaded = text.startsWith(name) && /^(:|\n|$)/.test(text.slice(name.length));
+  if (className && name.endsWith('Error') && className !== name && isHeaded) {
+    text = text.replace(name, () => (className.includes(name) ? className : `${className} [${name}]`));
   }
-  return stack ? `${heading}\n${stack}` : `[${heading}]`;
+  return text.includes('\n    at ') ? text : `[${text}]`;
 }
 
 /** @param {any} error @param {Shape} shape @returns {Shape} */

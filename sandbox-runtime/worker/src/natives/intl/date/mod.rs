@@ -5,7 +5,7 @@ mod range;
 mod skeleton;
 mod writer;
 pub(crate) mod zone;
-mod zone_name;
+pub(crate) mod zone_name;
 
 use serde::Deserialize;
 

@@ -1,7 +1,7 @@
 //! What a locale calls a time zone at some instant.
 
-use jiff::SignedDuration;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use sandbox_locale_data::LocaleData;
 
 use super::pattern::{Field, replace_fields};
@@ -28,6 +28,17 @@ pub(super) fn write(
         _ => None,
     };
     name.map_or_else(|| offset(time.offset_seconds, is_long, data, digits), Ok)
+}
+
+/// The long name that the zone's standard or daylight time has at that instant, whatever the season.
+pub(crate) fn english_zone_name(
+    zone: &TimeZone,
+    at: Timestamp,
+    is_daylight: bool,
+) -> Option<&'static str> {
+    let time = LocalTime::new(at.as_millisecond() as f64, zone).ok()?;
+    let data = Data::open("en-US").ok()?;
+    Names::new(zone, &time, &data, true)?.find(if is_daylight { "daylight" } else { "standard" })
 }
 
 /// The names of one zone, in one period of its history.

@@ -8,6 +8,7 @@ mod exchange;
 mod message;
 mod process;
 mod spec;
+mod time_zone;
 mod workers;
 
 pub use self::cancel::Cancel;

@@ -15,4 +15,5 @@ mod registry;
 mod support;
 mod tags;
 mod terminal;
+mod time_zone;
 mod watch;

@@ -55,8 +55,25 @@ walk() (
 )
 
 cd "$scratch"
+# Cargo would otherwise take an earlier commit's build of our own packages for this one's.
+rm -rf "$CARGO_TARGET_DIR"/release/.fingerprint/{cargo-vendored,vendored}-*
 follow README.md 'cargo install'
 walk git follow docs/embedding.md 'cargo add'
+
+# The commands of the workflow that `init --ci` writes, on a machine without the tool.
+(
+  mkdir "ci é"
+  cd "ci é"
+  cp "$root"/tests/fixtures/new-user/* .
+  cargo vendored init --ci
+  cargo vendored add uuid
+  workflow=.github/workflows/vendored.yml
+  grep -q VENDORED_REV $workflow
+  eval "$(sed -nE 's/^  (VENDORED_[A-Z]+): /export \1=/p' $workflow)"
+  cargo uninstall --quiet cargo-vendored
+  sed -nE 's/^ +(- run: )?((cargo|rustup) .*)/\2/p' $workflow | bash -eu
+)
+
 cargo install --quiet --force --git "$REPOSITORY" cargo-vendored
 (cd "git é" && cargo vendored check)
 

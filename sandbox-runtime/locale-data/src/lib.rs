@@ -43,7 +43,7 @@ impl LocaleData {
     }
 
     /// The value of the nearest locale that has `key`.
-    pub fn get(&self, key: &str) -> Option<Value> {
+    pub fn get(&self, key: &str) -> Option<LocaleEntry> {
         self.ancestry.iter().find_map(|locale| {
             let key = [locale, key].concat();
             entries_from(&key).next().filter(|entry| entry.0 == key).map(|entry| entry.1)
@@ -51,8 +51,8 @@ impl LocaleData {
     }
 
     /// Each entry whose key starts with `prefix`, under the rest of its key. The nearest locale's come first.
-    pub fn list(&self, prefix: &str) -> Vec<(&'static str, Value)> {
-        let mut found: Vec<(&str, Value)> = Vec::new();
+    pub fn list(&self, prefix: &str) -> Vec<(&'static str, LocaleEntry)> {
+        let mut found: Vec<(&str, LocaleEntry)> = Vec::new();
         for locale in &self.ancestry {
             let prefix = [locale, prefix].concat();
             for (key, value) in entries_from(&prefix) {
@@ -68,9 +68,9 @@ impl LocaleData {
 
 /// A list of fields, known by their positions or by the word that each starts with.
 #[derive(Clone, Copy)]
-pub struct Value(&'static str);
+pub struct LocaleEntry(&'static str);
 
-impl Value {
+impl LocaleEntry {
     /// The fields in order.
     pub fn fields(self) -> impl Iterator<Item = &'static str> + Clone {
         self.0.split('\t').filter(move |_| !self.0.is_empty())
@@ -88,12 +88,12 @@ impl Value {
 }
 
 /// The entries from the first whose key is not before `key`.
-fn entries_from(key: &str) -> impl Iterator<Item = (&'static str, Value)> + use<> {
+fn entries_from(key: &str) -> impl Iterator<Item = (&'static str, LocaleEntry)> + use<> {
     fn text(entry: &[u8; 16], first: usize) -> &'static str {
         let offset = |index: usize| u32::from_le_bytes(entry.as_chunks().0[index]) as usize;
         &TEXT[offset(first)..offset(first + 1)]
     }
     let entries = INDEX.as_chunks().0;
     let start = entries.partition_point(|entry| text(entry, 0) < key);
-    entries[start..].iter().map(|entry| (text(entry, 0), Value(text(entry, 2))))
+    entries[start..].iter().map(|entry| (text(entry, 0), LocaleEntry(text(entry, 2))))
 }

@@ -128,6 +128,7 @@ fn results_arguments_and_context_follow_insomnia() {
             "false,true,1",
         ),
         // The row above has set a variable. Libraries take `versions.node` to mean that `fs` is there.
+        ("const { env } = process; return [env.NODE_ENV, Object.keys(env).length]", "production,0"),
         ("return [process.env.A, process.versions.node, process.cwd()]", ",,/"),
         // Seeking its named properties must not list its indexes.
         (

@@ -44,6 +44,8 @@ export function now(): number;
 export function elapsed(): number;
 /** When the next timer is due, on the clock of `elapsed`. */
 export function wakeAt(milliseconds: number): void;
+/** Moves `elapsed` ahead to this time, and `now` by as much. */
+export function skipTo(milliseconds: number): void;
 export function tooManyTimers(): never;
 
 /** Returns the id that the reply will have. */

@@ -41,8 +41,17 @@ hrtime.bigint = () => BigInt(nanoseconds());
 
 /** As in Node, it holds only strings. @type {Record<string, string>} */
 const env = new Proxy(
-  {},
-  { set: (variables, name, value) => Reflect.set(variables, `${/** @type {string} */ (name)}`, `${value}`) },
+  // Libraries that pass `process.env` around must find what bundling puts in for the others.
+  Object.defineProperty({}, 'NODE_ENV', { value: 'production', writable: true, configurable: true }),
+  {
+    set: (variables, name, value) =>
+      Reflect.defineProperty(variables, `${/** @type {string} */ (name)}`, {
+        value: `${value}`,
+        writable: true,
+        enumerable: true,
+        configurable: true,
+      }),
+  },
 );
 
 /** @type {Record<string, any>} */

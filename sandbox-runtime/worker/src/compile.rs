@@ -18,10 +18,17 @@ pub fn compile(library: &str, bundle: &str) -> Result<Vec<u8>, CompileError> {
     to_bytecode(&bundle_file(library), &script, SourceText::Keep)
 }
 
-/// The engine could not parse a script.
+/// Why a script was not compiled.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct CompileError(String);
+#[non_exhaustive]
+pub enum CompileError {
+    /// The engine could not parse it.
+    #[error("{0}")]
+    Script(String),
+    /// The system would not start the compiler's thread.
+    #[error("could not start a thread: {0}")]
+    Thread(#[source] std::io::Error),
+}
 
 /// The name that stack traces give a library's bundle.
 pub(crate) fn bundle_file(library: &str) -> String {
@@ -60,12 +67,15 @@ pub(crate) fn to_bytecode(
     std::thread::scope(|scope| {
         let thread =
             std::thread::Builder::new().stack_size(2 * PARSER_STACK).spawn_scoped(scope, work);
-        thread.map_err(failed)?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread
+            .map_err(CompileError::Thread)?
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 fn failed(cause: impl ToString) -> CompileError {
-    CompileError(cause.to_string().trim_end().to_owned())
+    CompileError::Script(cause.to_string().trim_end().to_owned())
 }
 
 /// Parses a script without running it.

@@ -13,8 +13,8 @@ use crate::output::report::CommandReport;
 use crate::output::tables;
 use crate::pipeline::{Build, BuildPlan, Pipeline, missing_globals, missing_modules};
 use crate::project::Access;
+use crate::rules::blocking::ClassifiedProblems;
 use crate::rules::guardrail::Guardrail;
-use crate::rules::obstacles::Obstacles;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +69,8 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let build = propose(&pipeline, &args)
         .and_then(|manifest| pipeline.build(&manifest, &plan))
         .map_err(|Problems(problems)| Problems(problems.into_iter().map(without_line).collect()))?;
-    let Obstacles { blocking, warnings } = build.obstacles(&pipeline.stored.lock, &plan.targets);
+    let ClassifiedProblems { blocking, warnings } =
+        build.classified(&pipeline.stored.lock, &plan.targets);
     let report = CommandReport::default().warnings(warnings);
     if !blocking.is_empty() {
         return Ok(report.errors(blocking.into_iter().map(without_line)));

@@ -8,7 +8,7 @@ use crate::model::problem::Problems;
 use crate::output::gate::{GateFormat, GateResult};
 use crate::output::report::CommandReport;
 use crate::output::tables;
-use crate::pipeline::{Build, BuildPlan, DependencyFreedom};
+use crate::pipeline::{AllowedUpdates, Build, BuildPlan};
 use crate::project::Access;
 use crate::rules;
 use crate::rules::guardrail::Guardrail;
@@ -41,7 +41,7 @@ fn check(network: &OfflineFlag) -> Result<GateResult, Problems> {
         Guardrail::check(manifest, &pipeline.app, Some(&pipeline.stored.lock)).problems;
     problems.extend(rules::lock::check(&pipeline.stored));
 
-    let plan = BuildPlan { dependencies: DependencyFreedom::Frozen, ..BuildPlan::default() };
+    let plan = BuildPlan { dependencies: AllowedUpdates::Frozen, ..BuildPlan::default() };
     let build =
         pipeline.build(manifest, &plan).map_err(|failure| failure.after(problems.clone()))?;
     let mut changes = pipeline.changes(&build)?;

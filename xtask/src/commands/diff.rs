@@ -11,7 +11,7 @@ use crate::output::review::{self, ReviewFormat};
 use crate::pipeline::{BuildPlan, Pipeline, named_version};
 use crate::project::Access;
 use crate::review::diff::Review;
-use crate::rules::obstacles::Obstacles;
+use crate::rules::blocking::ClassifiedProblems;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +44,8 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let version = choose(&pipeline, &args.target, library).map_err(|why| why.about(library))?;
     let plan = BuildPlan::upgrading([library.name.clone()], args.deps);
     let build = pipeline.build(&manifest.with_pin(&library.name, &version)?, &plan)?;
-    let Obstacles { blocking, warnings } = build.obstacles(&pipeline.stored.lock, &plan.targets);
+    let ClassifiedProblems { blocking, warnings } =
+        build.classified(&pipeline.stored.lock, &plan.targets);
     let review = Review::with_sources(&pipeline, &build, &plan.targets, &blocking)?;
     let report =
         CommandReport::default().warnings(warnings).result(review::render(&review, args.format));

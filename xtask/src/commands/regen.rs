@@ -5,7 +5,7 @@ use crate::model::lock::{Lock, StoredLock};
 use crate::model::problem::Problems;
 use crate::output::report::CommandReport;
 use crate::output::tables;
-use crate::pipeline::{BuildPlan, DependencyFreedom};
+use crate::pipeline::{AllowedUpdates, BuildPlan};
 use crate::project::Access;
 use crate::rules;
 use crate::rules::guardrail::Guardrail;
@@ -54,8 +54,7 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     }
     Problems::unless_empty(problems)?;
 
-    let dependencies =
-        if args.locked { DependencyFreedom::Frozen } else { DependencyFreedom::Keep };
+    let dependencies = if args.locked { AllowedUpdates::Frozen } else { AllowedUpdates::Keep };
     let plan = BuildPlan { dependencies, accept: args.accept, ..BuildPlan::default() };
     let build = pipeline.build(manifest, &plan)?;
     let mut problems = [&build.guardrail.problems[..], &build.problems].concat();

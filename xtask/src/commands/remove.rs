@@ -8,7 +8,7 @@ use crate::output::report::CommandReport;
 use crate::pipeline::{BuildPlan, starter_suite};
 use crate::project::{Access, FileChange};
 use crate::rules;
-use crate::rules::obstacles::Obstacles;
+use crate::rules::blocking::ClassifiedProblems;
 
 /// The flags of `remove`.
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub fn run(Args { name, network }: Args) -> Result<CommandReport, Problems> {
     let plan = BuildPlan::changing([]);
     let build = pipeline.build(&manifest, &plan)?;
     let tested = build.tested().into_keys().collect();
-    let Obstacles { blocking, warnings } =
+    let ClassifiedProblems { blocking, warnings } =
         build.violations(before, &plan.targets).and(&build.problems, &tested);
     let report = CommandReport::default().warnings(warnings);
     if !blocking.is_empty() {

@@ -6,7 +6,7 @@ use crate::output::report::CommandReport;
 use crate::output::tables;
 use crate::pipeline::{BuildPlan, SuiteScope};
 use crate::project::Access;
-use crate::rules::obstacles::Obstacles;
+use crate::rules::blocking::ClassifiedProblems;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,18 +34,18 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
         Some(name) => [manifest.library(name)?.name.clone()].into(),
         None => manifest.libraries.keys().cloned().collect(),
     };
-    let (counts, obstacles) = if args.node {
+    let (counts, classified) = if args.node {
         let (counts, blocking) = pipeline.test_in_node(&names)?;
-        (counts, Obstacles { blocking, warnings: Vec::new() })
+        (counts, ClassifiedProblems { blocking, warnings: Vec::new() })
     } else {
         let suites = if args.name.is_some() { SuiteScope::Targets } else { SuiteScope::All };
         let targets = args.name.into_iter().collect();
         let plan = BuildPlan { targets, reuse: true, suites, ..BuildPlan::default() };
         let build = pipeline.build(manifest, &plan)?;
-        (build.tested(), Obstacles::default().and(&build.problems, &names))
+        (build.tested(), ClassifiedProblems::default().and(&build.problems, &names))
     };
     Ok(CommandReport::default()
-        .warnings(obstacles.warnings)
+        .warnings(classified.warnings)
         .result(tables::tests(manifest, &counts))
-        .errors(obstacles.blocking))
+        .errors(classified.blocking))
 }

@@ -11,10 +11,10 @@ use crate::model::spec::LibrarySpec;
 use crate::output::report::CommandReport;
 use crate::output::review::{self, ReviewFormat};
 use crate::output::tables;
-use crate::pipeline::{BuildPlan, DependencyFreedom, Pipeline};
+use crate::pipeline::{AllowedUpdates, BuildPlan, Pipeline};
 use crate::project::Access;
 use crate::review::diff::Review;
-use crate::rules::obstacles::Obstacles;
+use crate::rules::blocking::ClassifiedProblems;
 use crate::rules::{guardrail, versions};
 
 const EXAMPLES: &str = "\
@@ -62,10 +62,11 @@ pub fn run(mut args: Args) -> Result<CommandReport, Problems> {
     let names = args.targets.into_iter().map(|target| target.name);
     let mut plan = BuildPlan { accept: args.accept, ..BuildPlan::upgrading(names, args.deps) };
     if args.all && !args.deps {
-        plan.dependencies = DependencyFreedom::FollowApp;
+        plan.dependencies = AllowedUpdates::FollowApp;
     }
     let build = pipeline.build(&manifest, &plan)?;
-    let Obstacles { blocking, warnings } = build.obstacles(&pipeline.stored.lock, &plan.targets);
+    let ClassifiedProblems { blocking, warnings } =
+        build.classified(&pipeline.stored.lock, &plan.targets);
     let review = Review::new(&pipeline, &build, &plan.targets, &blocking)?;
 
     let mut report =

@@ -11,8 +11,8 @@ use crate::model::problem::Problem;
 use crate::model::snapshot::Snapshot;
 use crate::model::text;
 use crate::project::{FileChange, ProjectFiles};
+use crate::rules::blocking::{self, ClassifiedProblems};
 use crate::rules::guardrail::Guardrail;
-use crate::rules::obstacles::{self, Obstacles};
 
 /// A whole project, built in memory.
 pub struct Build {
@@ -44,16 +44,16 @@ pub struct BuiltLibrary {
 
 impl Build {
     /// The guardrail's problems, sorted by whether they stop a change from `before` to this build.
-    pub fn violations(&self, before: &Lock, targets: &BTreeSet<String>) -> Obstacles {
-        let concerned = obstacles::held_to_guardrail(before, &self.lock, targets);
-        Obstacles::default().and(&self.guardrail.problems, &concerned)
+    pub fn violations(&self, before: &Lock, targets: &BTreeSet<String>) -> ClassifiedProblems {
+        let concerned = blocking::held_to_guardrail(before, &self.lock, targets);
+        ClassifiedProblems::default().and(&self.guardrail.problems, &concerned)
     }
 
     /// As [`Build::violations`], and every other problem of the build blocks too.
-    pub fn obstacles(&self, before: &Lock, targets: &BTreeSet<String>) -> Obstacles {
-        let mut obstacles = self.violations(before, targets);
-        obstacles.blocking.extend_from_slice(&self.problems);
-        obstacles
+    pub fn classified(&self, before: &Lock, targets: &BTreeSet<String>) -> ClassifiedProblems {
+        let mut classified = self.violations(before, targets);
+        classified.blocking.extend_from_slice(&self.problems);
+        classified
     }
 
     /// The counts of each library whose suite ran.

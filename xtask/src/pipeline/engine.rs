@@ -1,6 +1,6 @@
 //! The calls into the JavaScript engine that several steps make.
 
-use sandbox_runtime::{Library, Registry, Sandbox};
+use sandbox_runtime::{CompileError, Library, Registry, Sandbox};
 use serde_json::Value;
 
 use crate::model::code::ProblemCode;
@@ -12,10 +12,11 @@ use crate::model::problem::{Problem, RAISE_LIMITS};
 pub fn compile(library: &str, bundle: &str) -> Result<Vec<u8>, Problem> {
     sandbox_runtime::compile(library, bundle).map_err(|error| {
         let message = format!("the engine cannot compile {library}: {error}");
-        // The error is only text. This is how it ends when the compiler's thread cannot start.
-        match message.ends_with(')') && message.contains("(os error ") {
-            true => Problem::unable(ProblemCode::Compile, message).hint(RAISE_LIMITS),
-            false => Problem::refused(ProblemCode::Compile, message),
+        match error {
+            CompileError::Thread(_) => {
+                Problem::unable(ProblemCode::Compile, message).hint(RAISE_LIMITS)
+            }
+            _ => Problem::refused(ProblemCode::Compile, message),
         }
     })
 }

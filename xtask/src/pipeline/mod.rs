@@ -34,7 +34,7 @@ pub use bundle::BundleContents;
 pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
 pub use progress::Progress;
-pub use resolve::{DependencyFreedom, MinimumAge, named_version};
+pub use resolve::{AllowedUpdates, MinimumAge, named_version};
 pub use test::{SuiteScope, TestCounts, starter_suite};
 
 use crate::app::App;
@@ -152,7 +152,7 @@ impl Pipeline {
         let trees = manifest
             .libraries
             .par_iter()
-            .map(|(_, library)| resolver.tree(library, DependencyFreedom::Keep));
+            .map(|(_, library)| resolver.tree(library, AllowedUpdates::Keep));
         let trees = Problems::collect(trees.collect::<Vec<_>>())?;
         let suites = names.iter().map(|name| Ok((name.clone(), files.read(&paths::suite(name))?)));
         test::in_node(&trees, &suites.collect::<Result<DueSuites, Problem>>()?, progress)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::resolve::DependencyFreedom;
+use super::resolve::AllowedUpdates;
 use super::test::SuiteScope;
 
 /// How to build. The default rebuilds and tests everything, and keeps locked versions.
@@ -11,7 +11,7 @@ pub struct BuildPlan {
     /// The libraries that the command is about. They are always rebuilt.
     pub targets: BTreeSet<String>,
     /// How free the targets' dependencies are; `Frozen` holds for every library.
-    pub dependencies: DependencyFreedom,
+    pub dependencies: AllowedUpdates,
     /// Take other libraries from `dist/` where it is verified and their inputs are unchanged.
     pub reuse: bool,
     /// Which suites run.
@@ -40,16 +40,16 @@ impl BuildPlan {
     /// else only where they are ahead of the app.
     pub fn upgrading(targets: impl IntoIterator<Item = String>, afresh: bool) -> Self {
         let dependencies =
-            if afresh { DependencyFreedom::Fresh } else { DependencyFreedom::KeepUnlessAhead };
+            if afresh { AllowedUpdates::Fresh } else { AllowedUpdates::KeepUnlessAhead };
         Self { dependencies, ..Self::changing(targets) }
     }
 
     /// How free the dependencies of one library are.
-    pub(super) fn freedom_of(&self, library: &str) -> DependencyFreedom {
-        if self.dependencies == DependencyFreedom::Frozen || self.targets.contains(library) {
+    pub(super) fn freedom_of(&self, library: &str) -> AllowedUpdates {
+        if self.dependencies == AllowedUpdates::Frozen || self.targets.contains(library) {
             self.dependencies
         } else {
-            DependencyFreedom::Keep
+            AllowedUpdates::Keep
         }
     }
 }

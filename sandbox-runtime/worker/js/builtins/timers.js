@@ -7,7 +7,6 @@ let lastId = 0;
 
 class Timeout {
   #timer;
-  #hasRef = true;
   #cleared = false;
 
   /**
@@ -21,7 +20,14 @@ class Timeout {
       const error = new TypeError('The "callback" argument must be of type function');
       throw Object.assign(error, { code: 'ERR_INVALID_ARG_TYPE' });
     }
-    this.#timer = { id: ++lastId, run: () => Reflect.apply(callback, this, args), delay, repeats, due: 0 };
+    this.#timer = {
+      id: ++lastId,
+      run: () => Reflect.apply(callback, this, args),
+      delay,
+      repeats,
+      due: 0,
+      hasRef: true,
+    };
     schedule(this.#timer);
   }
 
@@ -37,17 +43,17 @@ class Timeout {
   }
 
   ref() {
-    this.#hasRef = true;
+    this.#timer.hasRef = true;
     return this;
   }
 
   unref() {
-    this.#hasRef = false;
+    this.#timer.hasRef = false;
     return this;
   }
 
   hasRef() {
-    return this.#hasRef;
+    return this.#timer.hasRef;
   }
 
   [Symbol.toPrimitive]() {

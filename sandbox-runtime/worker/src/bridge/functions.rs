@@ -10,7 +10,7 @@ use sandbox_protocol::{
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::clock::{CallClock, unix_milliseconds};
+use super::clock::CallClock;
 use super::code_cache::CodeCache;
 use super::settings::BootSettings;
 use crate::engine::{Argument, Code, Json, Natives, PlainValue, Thrown, TrustedBytecode};
@@ -56,9 +56,10 @@ const FUNCTIONS: &[(&str, BridgeFunction)] = &[
     }),
     ("noteEffect", |bridge, _| bridge.with_effect(())),
     ("random", |bridge, _| bridge.with_effect(bridge.random.borrow_mut().f64())),
-    ("now", |bridge, _| bridge.with_effect(unix_milliseconds())),
+    ("now", |bridge, _| bridge.with_effect(bridge.clock.unix_milliseconds())),
     ("elapsed", |bridge, _| bridge.with_effect(bridge.clock.elapsed_milliseconds())),
     ("wakeAt", method!(wake_at)),
+    ("skipTo", method!(skip_to)),
     ("tooManyTimers", method!(too_many_timers)),
     ("callHost", method!(call_host)),
     ("reportMissing", method!(report_missing_capability)),
@@ -205,6 +206,11 @@ impl Bridge {
 
     fn wake_at(&self, milliseconds: f64) -> Result<(), Thrown> {
         self.clock.wake_at(milliseconds);
+        Ok(())
+    }
+
+    fn skip_to(&self, milliseconds: f64) -> Result<(), Thrown> {
+        self.clock.skip_to(milliseconds);
         Ok(())
     }
 

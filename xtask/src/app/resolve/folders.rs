@@ -27,9 +27,9 @@ pub fn look_up(inputs: &InstallInputs, locked: &LockedFolders, name: &str) -> Lo
         let nearest = members[depth..].iter().find_map(|&(_, it)| installed(it, name));
         let source = match inputs.found.manager {
             PackageManager::Pnpm => own,
-            PackageManager::Npm => nearest,
+            PackageManager::Npm | PackageManager::Yarn => nearest,
             // Bun hoists to the root with no regard for the workspaces in between.
-            _ => own.or_else(|| installed(locked.folders.get(""), name)),
+            PackageManager::Bun => own.or_else(|| installed(locked.folders.get(""), name)),
         };
         let declared = member.manifest.declared(name, if is_pnpm { DEV_LAST } else { DEV_FIRST });
         let installed_peer = member.manifest.peer(name).filter(|_| source.is_some());

@@ -29,6 +29,8 @@ pub fn read(
         (LockfileLayout::Graph(_), _) => Ok(yarn::classic(root, app)),
         (LockfileLayout::Folders(locked), PackageManager::Pnpm) => pnpm::read(found, locked),
         (LockfileLayout::Folders(locked), PackageManager::Bun) => bun::read(folder, root, locked),
-        (LockfileLayout::Folders(_), _) => npm::read(folder, root),
+        (LockfileLayout::Folders(_), PackageManager::Npm | PackageManager::Yarn) => {
+            npm::read(folder, root)
+        }
     }
 }

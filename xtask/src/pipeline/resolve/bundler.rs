@@ -7,7 +7,7 @@ use nodejs_semver::Version;
 use rayon::prelude::*;
 
 use super::fetcher::PackageFetcher;
-use super::freedom::DependencyFreedom;
+use super::updates::AllowedUpdates;
 use crate::model::code::ProblemCode;
 use crate::model::integrity::Integrity;
 use crate::model::lock::{Lock, LockedBundler, digest_of_hashes};
@@ -30,7 +30,7 @@ pub struct Bundler {
 pub fn bundler(
     manifest: &ProjectManifest,
     lock: &Lock,
-    freedom: DependencyFreedom,
+    updates: AllowedUpdates,
     fetcher: &PackageFetcher,
     progress: &dyn Progress,
 ) -> Result<Bundler, Problem> {
@@ -38,7 +38,7 @@ pub fn bundler(
     let _task = ShownTask::start(progress, "Fetching", format!("esbuild@{version}"));
     let locked = match rules::lock::current_bundler(lock, version) {
         Some(current) => Ok(current.clone()),
-        None if freedom == DependencyFreedom::Frozen => Err(not_locked(lock, version)),
+        None if updates == AllowedUpdates::Frozen => Err(not_locked(lock, version)),
         None => pin(version, fetcher, progress),
     };
     locked

@@ -7,8 +7,8 @@ use nodejs_semver::Version;
 
 use super::age::MinimumAge;
 use super::fetcher::{FetchedPackage, PackageFetcher};
-use super::freedom::DependencyFreedom;
 use super::tree::DependencyTree;
+use super::updates::AllowedUpdates;
 use crate::app::App;
 use crate::model::code::ProblemCode;
 use crate::model::lock::{Lock, LockedLibrary};
@@ -38,30 +38,30 @@ pub struct DependencyChooser<'a> {
     age: MinimumAge<'a>,
     /// What the lock has for this library, unless that is being set aside.
     locked: Option<&'a LockedLibrary>,
-    freedom: DependencyFreedom,
+    updates: AllowedUpdates,
 }
 
 impl<'a> DependencyChooser<'a> {
-    /// Fails if the pin has moved and `freedom` lets nothing move.
+    /// Fails if the pin has moved and `updates` lets nothing move.
     pub fn new(
         library: &PinnedLibrary,
         lock: &'a Lock,
-        freedom: DependencyFreedom,
+        updates: AllowedUpdates,
         age: MinimumAge<'a>,
         app: &'a App,
         fetcher: &'a PackageFetcher<'a>,
     ) -> Result<Self, Problem> {
         let locked = lock.libraries.get(&library.name);
         let moved = locked.is_none_or(|locked| locked.version != library.version);
-        let freedom = match freedom {
-            DependencyFreedom::Frozen if moved => {
+        let updates = match updates {
+            AllowedUpdates::Frozen if moved => {
                 return Err(rules::lock::unlocked_pin(library, locked));
             }
-            DependencyFreedom::Keep if moved => DependencyFreedom::KeepUnlessAhead,
+            AllowedUpdates::Keep if moved => AllowedUpdates::KeepUnlessAhead,
             other => other,
         };
-        let locked = locked.filter(|_| freedom != DependencyFreedom::Fresh);
-        Ok(Self { fetcher, app, age, locked, freedom })
+        let locked = locked.filter(|_| updates != AllowedUpdates::Fresh);
+        Ok(Self { fetcher, app, age, locked, updates })
     }
 
     /// The package for a line; `None` for an optional one that does not exist or is native code.
@@ -112,19 +112,16 @@ impl<'a> DependencyChooser<'a> {
         let fits = |id: &PackageId, ceiling| {
             id.name == wanted.name && versions::is_allowed(&id.version, &range, ceiling)
         };
-        let follows =
-            matches!(self.freedom, DependencyFreedom::FollowApp | DependencyFreedom::Fresh);
+        let follows = matches!(self.updates, AllowedUpdates::FollowApp | AllowedUpdates::Fresh);
         let lags = |id: &PackageId| bound.as_ref().is_some_and(|bound| id.version < *bound);
         let allowed = |id: &&PackageId| fits(id, bound.as_ref()) && !(follows && lags(id));
-        let kept = match self.freedom {
-            DependencyFreedom::Frozen | DependencyFreedom::Keep => {
-                locked.filter(|id| fits(id, None))
+        let kept = match self.updates {
+            AllowedUpdates::Frozen | AllowedUpdates::Keep => locked.filter(|id| fits(id, None)),
+            AllowedUpdates::KeepUnlessAhead | AllowedUpdates::FollowApp | AllowedUpdates::Fresh => {
+                locked.filter(allowed)
             }
-            DependencyFreedom::KeepUnlessAhead
-            | DependencyFreedom::FollowApp
-            | DependencyFreedom::Fresh => locked.filter(allowed),
         };
-        if kept.is_none() && self.freedom == DependencyFreedom::Frozen {
+        if kept.is_none() && self.updates == AllowedUpdates::Frozen {
             return Err(rules::lock::out_of_date(format!(
                 "it has no {alias} at {spec} for {parent}"
             )));

@@ -4,16 +4,16 @@ mod age;
 mod bundler;
 mod chooser;
 mod fetcher;
-mod freedom;
 mod pin;
 mod tree;
+mod updates;
 mod walk;
 
 pub use age::MinimumAge;
 pub use bundler::Bundler;
-pub use freedom::DependencyFreedom;
 pub use pin::{named_version, pin};
 pub use tree::DependencyTree;
+pub use updates::AllowedUpdates;
 
 use super::progress::Progress;
 use crate::app::App;
@@ -51,14 +51,14 @@ impl<'a> Resolver<'a> {
     pub fn tree(
         &self,
         library: &PinnedLibrary,
-        freedom: DependencyFreedom,
+        updates: AllowedUpdates,
     ) -> Result<DependencyTree, Problem> {
         let Self { manifest, lock, app, fetcher, .. } = self;
-        let chooser = DependencyChooser::new(library, lock, freedom, self.age, app, fetcher)?;
+        let chooser = DependencyChooser::new(library, lock, updates, self.age, app, fetcher)?;
         walk::tree(library, manifest, &chooser, fetcher)
     }
 
-    pub fn bundler(&self, freedom: DependencyFreedom) -> Result<Bundler, Problem> {
-        bundler::bundler(self.manifest, self.lock, freedom, &self.fetcher, self.progress)
+    pub fn bundler(&self, updates: AllowedUpdates) -> Result<Bundler, Problem> {
+        bundler::bundler(self.manifest, self.lock, updates, &self.fetcher, self.progress)
     }
 }

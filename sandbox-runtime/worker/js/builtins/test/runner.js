@@ -1,6 +1,7 @@
 'use strict';
 
-const { hasTimeoutDueBy } = require('../timers/queue');
+const { setImmediate } = require('../timers');
+const { skipToNextTimer } = require('../timers/queue');
 const { contextOf } = require('./context');
 const { tree } = require('./tree');
 
@@ -9,7 +10,8 @@ const { tree } = require('./tree');
 
 /** Enough frames to reach the suite's file from deep inside a library. */
 const STACK_FRAMES = 64;
-const STRAGGLER_MS = 1000;
+/** Timers that keep setting more would never let the suite end. */
+const MOST_LATE_TIMERS = 10_000;
 
 /**
  * Runs the declared tests one at a time. A suite has a result only when it is skipped, or its own code fails.
@@ -23,7 +25,7 @@ async function run(fileName) {
   const finished = [];
   await collect(tree.root);
   await runNode(tree.root, finished);
-  await outlastStragglers();
+  await runLateWork();
   return finished.map((node) => ({
     name: node.fullName,
     skipped: (node.skip || node.todo) && !hasFailed(node),
@@ -32,10 +34,11 @@ async function run(fileName) {
 }
 
 /** Lets work that a test did not await run on, so that its failure fails the suite as in Node. */
-async function outlastStragglers() {
-  const end = performance.now() + STRAGGLER_MS;
-  do await new Promise((resolve) => setTimeout(() => resolve(undefined)));
-  while (hasTimeoutDueBy(end));
+async function runLateWork() {
+  for (let count = 0; count < MOST_LATE_TIMERS; count++) {
+    await new Promise((resolve) => setImmediate(resolve));
+    if (!skipToNextTimer()) return;
+  }
 }
 
 /** @param {TestNode} node */

@@ -3,7 +3,7 @@
 
 const bridge = require('../../bridge');
 
-/** @typedef {{ id: number, run: () => unknown, delay: number, repeats: boolean, due: number }} Timer */
+/** @typedef {{ id: number, run: () => unknown, delay: number, repeats: boolean, due: number, hasRef: boolean }} Timer */
 
 /** @type {Timer[]} */
 const queue = [];
@@ -71,7 +71,11 @@ function uncaught(error) {
   onError(error);
 }
 
-/** @param {number} time on the clock of `bridge.elapsed` */
-const hasTimeoutDueBy = (time) => queue.some((timer) => !timer.repeats && timer.due <= time);
+/** Moves the clock to the next timer, and returns false instead if Node would wait for no timeout. */
+function skipToNextTimer() {
+  const isAwaited = queue.some((timer) => timer.hasRef && !timer.repeats);
+  if (isAwaited) bridge.skipTo(queue[0].due);
+  return isAwaited;
+}
 
-module.exports = { cancel, hasTimeoutDueBy, schedule, runNext, catchErrorsWith, uncaught };
+module.exports = { cancel, skipToNextTimer, schedule, runNext, catchErrorsWith, uncaught };

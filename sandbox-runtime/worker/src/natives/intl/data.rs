@@ -1,17 +1,17 @@
 //! Finding a locale's data, and saying what is missing from it.
 
 use icu_locale::Locale;
-use sandbox_locale_data::{LocaleData, Value};
+use sandbox_locale_data::{LocaleData, LocaleEntry};
 
 use crate::engine::{ErrorClass, Thrown};
 
 /// A locale that dates, numbers and lists can be written in.
-pub(super) struct Data {
+pub(super) struct OpenedLocale {
     pub(super) locale: Locale,
     pub(super) entries: LocaleData,
 }
 
-impl Data {
+impl OpenedLocale {
     pub(super) fn open(tag: &str) -> Result<Self, Thrown> {
         let locale = parse_locale(tag)?;
         if !shared("languages").any(|language| language == locale.id.language.as_str()) {
@@ -20,7 +20,7 @@ impl Data {
         Ok(Self { entries: LocaleData::new((&locale).into()), locale })
     }
 
-    pub(super) fn get(&self, key: &str) -> Result<Value, Thrown> {
+    pub(super) fn get(&self, key: &str) -> Result<LocaleEntry, Thrown> {
         let missing = || not_offered(format!("The locale data \"{key}\" for {}", self.locale));
         self.entries.get(key).ok_or_else(missing)
     }
@@ -32,7 +32,7 @@ impl Data {
     }
 
     /// An entry that differs between numbering systems.
-    pub(super) fn for_system(&self, name: &str, system: &str) -> Result<Value, Thrown> {
+    pub(super) fn for_system(&self, name: &str, system: &str) -> Result<LocaleEntry, Thrown> {
         let own = self.entries.get(&format!("{name}/{system}"));
         // The Arabic systems bring their own symbols to every locale, and the data lacks those.
         let is_inherited = name != "symbols" || !system.starts_with("arab");
@@ -47,7 +47,7 @@ impl Data {
 
 /// The fields of an entry that is the same in every locale.
 pub(super) fn shared(key: &str) -> impl Iterator<Item = &'static str> + use<> {
-    LocaleData::root().get(key).into_iter().flat_map(Value::fields)
+    LocaleData::root().get(key).into_iter().flat_map(LocaleEntry::fields)
 }
 
 pub(super) fn parse_locale(tag: &str) -> Result<Locale, Thrown> {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::data::Data;
+use super::data::OpenedLocale;
 use crate::engine::{Json, Thrown};
 
 #[derive(Deserialize)]
@@ -15,5 +15,5 @@ pub(crate) struct ListStyle {
 /// The patterns of a list of two and of a list of four, with `{0}` for each item.
 pub(crate) fn patterns(list: ListStyle) -> Result<Json<Vec<&'static str>>, Thrown> {
     let key = format!("list/{}/{}", list.r#type, list.style);
-    Ok(Json(Data::open(&list.locale)?.get(&key)?.fields().collect()))
+    Ok(Json(OpenedLocale::open(&list.locale)?.get(&key)?.fields().collect()))
 }

@@ -4,7 +4,7 @@ use icu_locale::{Locale, LocaleCanonicalizer, LocaleDirectionality, LocaleExpand
 use sandbox_locale_data::LocaleData;
 use serde::{Deserialize, Serialize};
 
-use super::data::{Data, not_offered, parse_locale, shared};
+use super::data::{OpenedLocale, not_offered, parse_locale, shared};
 use crate::engine::{Json, Thrown};
 
 pub(crate) fn canonicalize(tag: String) -> Result<String, Thrown> {
@@ -70,7 +70,7 @@ pub(crate) struct Defaults {
 }
 
 pub(crate) fn defaults(tag: String) -> Result<Json<Defaults>, Thrown> {
-    let data = Data::open(&tag)?;
+    let data = OpenedLocale::open(&tag)?;
     Ok(Json(Defaults {
         calendar: data.get("calendar")?.field(0),
         hour_cycle: data.get("hourCycle")?.field(0),

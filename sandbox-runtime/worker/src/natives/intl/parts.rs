@@ -7,7 +7,7 @@ use crate::engine::{Json, PlainValue};
 pub(super) const LITERAL: &str = "literal";
 
 #[derive(Clone, PartialEq, Serialize)]
-pub(crate) struct Part {
+pub(crate) struct FormattedPart {
     #[serde(rename = "type")]
     pub(super) kind: &'static str,
     pub(super) value: String,
@@ -18,7 +18,7 @@ pub(crate) struct Part {
 
 #[derive(Clone, Default, PartialEq, Serialize)]
 #[serde(transparent)]
-pub(crate) struct Parts(pub(super) Vec<Part>);
+pub(crate) struct Parts(pub(super) Vec<FormattedPart>);
 
 impl From<Parts> for PlainValue {
     fn from(parts: Parts) -> Self {
@@ -28,7 +28,7 @@ impl From<Parts> for PlainValue {
 
 impl Parts {
     pub(super) fn push(&mut self, kind: &'static str, value: impl Into<String>) {
-        self.push_part(Part { kind, value: value.into(), source: None });
+        self.push_part(FormattedPart { kind, value: value.into(), source: None });
     }
 
     /// Adds a symbol or a word. The spaces and direction marks around it become literals.
@@ -65,7 +65,7 @@ impl Parts {
         self.0.iter().flat_map(|part| part.value.chars())
     }
 
-    fn push_part(&mut self, part: Part) {
+    fn push_part(&mut self, part: FormattedPart) {
         match self.0.last_mut() {
             _ if part.value.is_empty() => {}
             Some(last) if [last.kind, part.kind] == [LITERAL; 2] => {

@@ -3,7 +3,7 @@
 use fixed_decimal::Decimal;
 use icu_locale::{LanguageIdentifier, Locale};
 use icu_plurals::{PluralCategory, PluralRules};
-use sandbox_locale_data::{LocaleData, Value};
+use sandbox_locale_data::{LocaleData, LocaleEntry};
 use serde::Deserialize;
 
 use super::data::{not_offered, parse_locale};
@@ -71,7 +71,7 @@ pub(super) fn of_range(
     listed.and_then(PluralCategory::get_for_cldr_string).unwrap_or(PluralCategory::Other)
 }
 
-pub(super) fn form(forms: Value, category: PluralCategory) -> &'static str {
+pub(super) fn form(forms: LocaleEntry, category: PluralCategory) -> &'static str {
     forms.labelled(name(category)).or_else(|| forms.labelled("other")).unwrap_or_default()
 }
 

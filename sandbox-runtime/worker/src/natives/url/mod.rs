@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::quirks;
 
-use self::record::Record;
+use self::record::UrlRecord;
 use self::setters::UrlPart;
 use crate::engine::{ErrorClass, Json, Thrown};
 
@@ -60,7 +60,7 @@ pub(super) fn domain_to_unicode(domain: String) -> Result<String, Thrown> {
     Ok(quirks::domain_to_unicode(&domain))
 }
 
-fn parts(url: &Record) -> Json<Value> {
+fn parts(url: &UrlRecord) -> Json<Value> {
     let marked = |mark: &str, part: &Option<String>| match part.as_deref() {
         None | Some("") => String::new(),
         Some(part) => [mark, part].concat(),
@@ -81,7 +81,7 @@ fn parts(url: &Record) -> Json<Value> {
     }))
 }
 
-fn origin(url: &Record) -> Option<String> {
+fn origin(url: &UrlRecord) -> Option<String> {
     if url.scheme == "blob" {
         let inner = parse::parse(&url.path, None);
         return origin(&inner.filter(|inner| matches!(inner.scheme.as_str(), "http" | "https"))?);

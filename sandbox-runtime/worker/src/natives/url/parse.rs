@@ -1,13 +1,13 @@
 //! The URL Standard's parser.
 
-use super::record::{Record, is_drive};
+use super::record::{UrlRecord, is_drive};
 
-pub(super) fn parse(input: &str, base: Option<&Record>) -> Option<Record> {
+pub(super) fn parse(input: &str, base: Option<&UrlRecord>) -> Option<UrlRecord> {
     let input = without_line_breaks(input.trim_matches(|c| c <= ' '));
     let (input, fragment) = split_off(&input, '#');
     let (input, query) = split_off(input, '?');
     let mut url = match input.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
-        Some((scheme, rest)) => absolute(Record::with_scheme(scheme), rest, base)?,
+        Some((scheme, rest)) => absolute(UrlRecord::with_scheme(scheme), rest, base)?,
         None => match base? {
             base if base.has_opaque_path => {
                 let is_fragment = input.is_empty() && query.is_none() && fragment.is_some();
@@ -24,7 +24,7 @@ pub(super) fn parse(input: &str, base: Option<&Record>) -> Option<Record> {
     Some(url)
 }
 
-fn absolute(mut url: Record, rest: &str, base: Option<&Record>) -> Option<Record> {
+fn absolute(mut url: UrlRecord, rest: &str, base: Option<&UrlRecord>) -> Option<UrlRecord> {
     let base = base.filter(|base| base.scheme == url.scheme);
     if url.is_file() {
         return file(rest, base);
@@ -46,10 +46,10 @@ fn absolute(mut url: Record, rest: &str, base: Option<&Record>) -> Option<Record
     Some(url)
 }
 
-fn relative(input: &str, base: &Record) -> Option<Record> {
+fn relative(input: &str, base: &UrlRecord) -> Option<UrlRecord> {
     let after_slash = input.strip_prefix(base.slashes());
     if let Some(rest) = after_slash.and_then(|rest| rest.strip_prefix(base.slashes())) {
-        return with_authority(Record::with_scheme(&base.scheme), rest);
+        return with_authority(UrlRecord::with_scheme(&base.scheme), rest);
     }
     let mut url = base.clone();
     // Node 20: a base's empty query is dropped.
@@ -66,8 +66,8 @@ fn relative(input: &str, base: &Record) -> Option<Record> {
     Some(url)
 }
 
-fn file(input: &str, base: Option<&Record>) -> Option<Record> {
-    let mut url = Record { host: Some(String::new()), ..Record::with_scheme("file") };
+fn file(input: &str, base: Option<&UrlRecord>) -> Option<UrlRecord> {
+    let mut url = UrlRecord { host: Some(String::new()), ..UrlRecord::with_scheme("file") };
     let slashes = url.slashes();
     let starts_with_drive = |path| is_drive(split_before(path, slashes).0);
     let after_slash = input.strip_prefix(slashes);
@@ -94,7 +94,7 @@ fn file(input: &str, base: Option<&Record>) -> Option<Record> {
 }
 
 /// Reads `user:password@host:port/path`.
-fn with_authority(mut url: Record, mut input: &str) -> Option<Record> {
+fn with_authority(mut url: UrlRecord, mut input: &str) -> Option<UrlRecord> {
     if url.is_special() {
         input = input.trim_start_matches(url.slashes());
     }

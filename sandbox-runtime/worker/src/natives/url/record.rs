@@ -20,7 +20,7 @@ const USERINFO: &AsciiSet = &PATH
     .add(b'|');
 
 #[derive(Clone, Default)]
-pub(super) struct Record {
+pub(super) struct UrlRecord {
     pub(super) scheme: String,
     pub(super) username: String,
     pub(super) password: String,
@@ -34,7 +34,7 @@ pub(super) struct Record {
     pub(super) fragment: Option<String>,
 }
 
-impl Record {
+impl UrlRecord {
     pub(super) fn with_scheme(scheme: &str) -> Self {
         Self { scheme: scheme.to_ascii_lowercase(), ..Self::default() }
     }

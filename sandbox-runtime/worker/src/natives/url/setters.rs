@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::parse::{is_scheme, leading_digits, split_before, split_port, without_line_breaks};
-use super::record::Record;
+use super::record::UrlRecord;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,7 +19,7 @@ pub(super) enum UrlPart {
     Hash,
 }
 
-pub(super) fn set(url: &mut Record, part: UrlPart, value: &str) {
+pub(super) fn set(url: &mut UrlRecord, part: UrlPart, value: &str) {
     let text = &without_line_breaks(value);
     let after = |mark| {
         (!value.is_empty()).then(|| without_line_breaks(value.strip_prefix(mark).unwrap_or(value)))
@@ -45,8 +45,8 @@ pub(super) fn set(url: &mut Record, part: UrlPart, value: &str) {
     }
 }
 
-fn set_scheme(url: &mut Record, scheme: &str) {
-    let wanted = Record::with_scheme(scheme);
+fn set_scheme(url: &mut UrlRecord, scheme: &str) {
+    let wanted = UrlRecord::with_scheme(scheme);
     let fits = is_scheme(scheme)
         && wanted.is_special() == url.is_special()
         && !(wanted.is_file() && (url.has_credentials() || url.port.is_some()))
@@ -57,7 +57,7 @@ fn set_scheme(url: &mut Record, scheme: &str) {
     }
 }
 
-fn set_server(url: &mut Record, text: &str, takes_port: bool) {
+fn set_server(url: &mut UrlRecord, text: &str, takes_port: bool) {
     let (server, _) = split_before(split_before(text, &['?', '#']).0, url.slashes());
     let (host, port) = if url.is_file() { (server, None) } else { split_port(server) };
     // Node 20: an empty host may come with a port, and most URLs without a host get no empty one.
@@ -74,7 +74,7 @@ fn set_server(url: &mut Record, text: &str, takes_port: bool) {
     }
 }
 
-fn set_port(url: &mut Record, text: &str) {
+fn set_port(url: &mut UrlRecord, text: &str) {
     let digits = leading_digits(text);
     if let Ok(port) = digits.parse() {
         url.set_port(Some(port));

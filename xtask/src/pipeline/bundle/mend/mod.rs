@@ -36,7 +36,7 @@ fn rewrite<'a>(program: &'a Program<'a>, files: &BTreeMap<&str, FileKind>) -> St
     let keep_name = name_helper(program);
     let strict_scripts = BTreeSet::from_iter(program.body.iter().filter_map(strict_script));
     let mut comments = program.comments.iter().peekable();
-    let (mut sections, mut file, mut end) = (Sections::default(), None, 0);
+    let (mut sections, mut file, mut end) = (BundleSections::default(), None, 0);
     for statement in &program.body {
         // A statement takes the comments above it wherever it goes.
         let span = Span::new(end, statement.span().end);
@@ -74,7 +74,7 @@ fn rewrite<'a>(program: &'a Program<'a>, files: &BTreeMap<&str, FileKind>) -> St
 
 /// The parts of the new bundle. Strict code cannot hold sloppy code, so the two stand side by side.
 #[derive(Default)]
-struct Sections {
+struct BundleSections {
     helpers: String,
     variables: String,
     strict: String,
@@ -82,7 +82,7 @@ struct Sections {
     as_written: String,
 }
 
-impl Sections {
+impl BundleSections {
     fn join(self) -> String {
         let Self { helpers, variables, strict, as_written } = self;
         if strict.is_empty() {

@@ -13,7 +13,7 @@ use self::pattern::{Unit, fields, fill, with_hours};
 use self::skeleton::{Matcher, Skeleton};
 use self::writer::{DateFormat, Writer};
 use self::zone::LocalTime;
-use super::data::Data;
+use super::data::OpenedLocale;
 use super::parts::Parts;
 use crate::engine::Thrown;
 
@@ -31,7 +31,7 @@ pub(crate) struct PatternRequest {
 }
 
 pub(crate) fn find_pattern(request: PatternRequest) -> Result<String, Thrown> {
-    let data = Data::open(&request.locale)?;
+    let data = OpenedLocale::open(&request.locale)?;
     let hour = request.hour.chars().next().unwrap_or('H');
     let styled = |key, style: u8| data.get(key).map(|patterns| patterns.field(style.into()));
     let pattern = match (request.date_style, request.time_style) {

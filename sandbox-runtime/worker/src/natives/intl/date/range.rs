@@ -3,14 +3,14 @@
 //! A range's pattern shows the fields that can differ twice. It changes from the start to the end
 //! at the first field that repeats.
 
-use sandbox_locale_data::Value;
+use sandbox_locale_data::LocaleEntry;
 
 use super::pattern::{Field, Token, Unit, fields, fill, replace_fields, tokens, with_hours};
 use super::skeleton::{Matcher, Skeleton};
 use super::writer::Writer;
 use super::zone::LocalTime;
 use crate::engine::Thrown;
-use crate::natives::intl::data::{Data, not_offered};
+use crate::natives::intl::data::{OpenedLocale, not_offered};
 use crate::natives::intl::parts::{LITERAL, Parts};
 
 /// `None` if `pattern` shows both ends alike.
@@ -63,7 +63,7 @@ fn largest_difference(start: &LocalTime, end: &LocalTime) -> Option<Unit> {
 }
 
 fn range_pattern(
-    data: &Data,
+    data: &OpenedLocale,
     matcher: &Matcher,
     shown: Skeleton,
     differing: Unit,
@@ -109,7 +109,7 @@ fn simplified(skeleton: Skeleton) -> Skeleton {
 }
 
 /// The unit that differs is shown even if it was not asked for.
-fn date_range(data: &Data, mut date: Skeleton, differing: Unit) -> Option<String> {
+fn date_range(data: &OpenedLocale, mut date: Skeleton, differing: Unit) -> Option<String> {
     let mut listed = Listed::nearest(data, date)?;
     for (letter, unit) in [('M', Unit::Month), ('y', Unit::Year)] {
         if unit >= differing && !date.has(unit) && date.fields().any(|field| field.unit() > unit) {
@@ -129,12 +129,12 @@ fn date_range(data: &Data, mut date: Skeleton, differing: Unit) -> Option<String
 struct Listed {
     wanted: Skeleton,
     skeleton: Skeleton,
-    patterns: Value,
+    patterns: LocaleEntry,
 }
 
 impl Listed {
     /// Only one with the same units will do.
-    fn nearest(data: &Data, wanted: Skeleton) -> Option<Self> {
+    fn nearest(data: &OpenedLocale, wanted: Skeleton) -> Option<Self> {
         let wanted = simplified(wanted);
         let plain = wanted.map(|field| match field.letter {
             'z' => Field { letter: 'v', ..field },

@@ -5,7 +5,7 @@
 
 use super::pattern::{Field, Unit, fields, fill, replace_fields};
 use crate::engine::Thrown;
-use crate::natives::intl::data::{Data, not_offered};
+use crate::natives::intl::data::{OpenedLocale, not_offered};
 use crate::natives::intl::number::Symbols;
 
 const EXTRA_FIELD: i32 = 0x10000;
@@ -112,13 +112,13 @@ struct Candidate {
 
 /// The patterns that a locale has, in the order that settles ties.
 pub(super) struct Matcher<'a> {
-    data: &'a Data,
+    data: &'a OpenedLocale,
     candidates: Vec<Candidate>,
     numbering_system: &'a str,
 }
 
 impl<'a> Matcher<'a> {
-    pub(super) fn new(data: &'a Data, numbering_system: &'a str) -> Result<Self, Thrown> {
+    pub(super) fn new(data: &'a OpenedLocale, numbering_system: &'a str) -> Result<Self, Thrown> {
         let mut candidates: Vec<Candidate> = Vec::new();
         let single = ["G", "y", "M", "E", "d", "a", "H", "m", "s", "S", "v"];
         let styles = data.get("timeStyles")?.fields().chain(data.get("dateStyles")?.fields());

@@ -7,7 +7,7 @@ use super::pattern::{Field, Token, Unit, fields, tokens, unquote};
 use super::zone::{self, LocalTime};
 use super::zone_name;
 use crate::engine::Thrown;
-use crate::natives::intl::data::Data;
+use crate::natives::intl::data::OpenedLocale;
 use crate::natives::intl::parts::{LITERAL, Parts, with_digits};
 
 /// A resolved `Intl.DateTimeFormat`.
@@ -21,14 +21,14 @@ pub(super) struct DateFormat {
 }
 
 pub(super) struct Writer {
-    pub(super) data: Data,
+    pub(super) data: OpenedLocale,
     pub(super) zone: TimeZone,
     digits: Vec<&'static str>,
 }
 
 impl Writer {
     pub(super) fn new(format: &DateFormat) -> Result<Self, Thrown> {
-        let data = Data::open(&format.locale)?;
+        let data = OpenedLocale::open(&format.locale)?;
         Ok(Self {
             zone: zone::find(&format.time_zone)?,
             digits: data.digits(&format.numbering_system)?,
@@ -100,7 +100,7 @@ impl Writer {
         Ok(flexible.filter(|_| field.letter == 'B').unwrap_or(names.field(hour / 12)).into())
     }
 
-    fn names(&self, list: &str, field: Field) -> Result<sandbox_locale_data::Value, Thrown> {
+    fn names(&self, list: &str, field: Field) -> Result<sandbox_locale_data::LocaleEntry, Thrown> {
         let width = match field.width {
             4 => "5",
             5 => "4",

@@ -7,7 +7,7 @@ use sandbox_locale_data::LocaleData;
 use super::pattern::{Field, replace_fields};
 use super::zone::{self, LocalTime};
 use crate::engine::Thrown;
-use crate::natives::intl::data::{Data, not_offered};
+use crate::natives::intl::data::{OpenedLocale, not_offered};
 use crate::natives::intl::parts::with_digits;
 
 /// A zone that keeps standard time for this long before and after goes by the name of that time.
@@ -18,7 +18,7 @@ pub(super) fn write(
     field: Field,
     zone: &TimeZone,
     time: &LocalTime,
-    data: &Data,
+    data: &OpenedLocale,
     digits: &[&str],
 ) -> Result<String, Thrown> {
     let is_long = field.width == 4;
@@ -37,13 +37,13 @@ pub(crate) fn english_zone_name(
     is_daylight: bool,
 ) -> Option<&'static str> {
     let time = LocalTime::new(at.as_millisecond() as f64, zone).ok()?;
-    let data = Data::open("en-US").ok()?;
+    let data = OpenedLocale::open("en-US").ok()?;
     Names::new(zone, &time, &data, true)?.find(if is_daylight { "daylight" } else { "standard" })
 }
 
 /// The names of one zone, in one period of its history.
 struct Names<'a> {
-    data: &'a Data,
+    data: &'a OpenedLocale,
     zone: &'a TimeZone,
     time: &'a LocalTime,
     is_long: bool,
@@ -55,7 +55,12 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn new(zone: &'a TimeZone, time: &'a LocalTime, data: &'a Data, is_long: bool) -> Option<Self> {
+    fn new(
+        zone: &'a TimeZone,
+        time: &'a LocalTime,
+        data: &'a OpenedLocale,
+        is_long: bool,
+    ) -> Option<Self> {
         let entry =
             LocaleData::root().get(&format!("zone/{}", zone.iana_name()?.to_ascii_lowercase()))?;
         let periods = entry.fields().filter_map(|period| period.split_once(' '));
@@ -169,7 +174,12 @@ impl<'a> Names<'a> {
 }
 
 /// An offset such as "GMT-05:00", or "GMT-5" if it is not long.
-fn offset(seconds: i32, is_long: bool, data: &Data, digits: &[&str]) -> Result<String, Thrown> {
+fn offset(
+    seconds: i32,
+    is_long: bool,
+    data: &OpenedLocale,
+    digits: &[&str],
+) -> Result<String, Thrown> {
     let patterns = data.get("offset")?;
     let pattern = patterns.field(if seconds < 0 { 2 } else { 1 });
     let [hours, minutes, seconds] =

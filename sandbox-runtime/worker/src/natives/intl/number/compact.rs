@@ -1,10 +1,10 @@
 //! The patterns of numbers such as "1.2K".
 
-use sandbox_locale_data::Value;
+use sandbox_locale_data::LocaleEntry;
 
 /// Each field is a magnitude, the power of ten that is divided out, a plural category and a pattern.
 #[derive(Clone, Copy)]
-pub(super) struct CompactPatterns(pub(super) Value);
+pub(super) struct CompactPatterns(pub(super) LocaleEntry);
 
 impl CompactPatterns {
     /// The power of ten that a number of this magnitude is divided by.

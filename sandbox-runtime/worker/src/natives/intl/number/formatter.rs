@@ -4,25 +4,25 @@ use fixed_decimal::{Decimal, Sign};
 use icu_plurals::PluralCategory;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
-use sandbox_locale_data::Value;
+use sandbox_locale_data::LocaleEntry;
 
 use super::compact::CompactPatterns;
 use super::measure;
-use super::options::{Grouping, Notation, NumberOptions, SignDisplay, Style};
+use super::options::{Grouping, NumberNotation, NumberOptions, SignDisplay, Style};
 use super::symbols::Symbols;
 use crate::engine::Thrown;
-use crate::natives::intl::data::Data;
+use crate::natives::intl::data::OpenedLocale;
 use crate::natives::intl::parts::{LITERAL, Parts, with_digits};
 use crate::natives::intl::plural;
 use crate::natives::intl::rounding::parse_decimal;
 
 pub(crate) struct Formatter<'a> {
-    pub(crate) data: Data,
+    pub(crate) data: OpenedLocale,
     options: &'a NumberOptions,
     symbols: Symbols,
     digits: Vec<&'static str>,
     /// The sizes of the first digit group and of the others, then the positive and the negative pattern.
-    pattern: Value,
+    pattern: LocaleEntry,
     compact: Option<CompactPatterns>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct Written {
 
 impl<'a> Formatter<'a> {
     pub(crate) fn new(options: &'a NumberOptions) -> Result<Self, Thrown> {
-        let data = Data::open(&options.locale)?;
+        let data = OpenedLocale::open(&options.locale)?;
         let system = &options.numbering_system;
         let currency = (options.style == Style::Currency).then_some(options.measure.as_str());
         let pattern = if options.has_currency_symbol() {
@@ -53,7 +53,7 @@ impl<'a> Formatter<'a> {
             _ if options.has_currency_symbol() => {
                 Some(data.for_system("compact/currency", system)?)
             }
-            Notation::CompactLong => Some(data.get("compact/long")?),
+            NumberNotation::CompactLong => Some(data.get("compact/long")?),
             _ => Some(data.get("compact/short")?),
         };
         Ok(Self {
@@ -83,7 +83,10 @@ impl<'a> Formatter<'a> {
             let (shown, exponent) = self.scale(&exact);
             is_zero = shown.is_zero();
             self.write_digits(&shown, &mut digits)?;
-            if matches!(self.options.notation, Notation::Scientific | Notation::Engineering) {
+            if matches!(
+                self.options.notation,
+                NumberNotation::Scientific | NumberNotation::Engineering
+            ) {
                 self.write_exponent(exponent, &mut digits);
             }
             if let Some(patterns) = self.compact {
@@ -120,8 +123,8 @@ impl<'a> Formatter<'a> {
     fn scale(&self, number: &Decimal) -> (Decimal, i16) {
         let at = |magnitude: i16| {
             let exponent = match self.options.notation {
-                Notation::Scientific => magnitude,
-                Notation::Engineering => magnitude - magnitude.rem_euclid(3),
+                NumberNotation::Scientific => magnitude,
+                NumberNotation::Engineering => magnitude - magnitude.rem_euclid(3),
                 _ => self.compact.map_or(0, |patterns| patterns.exponent(magnitude)),
             };
             let mut scaled = number.clone();

@@ -4,11 +4,11 @@ use icu_plurals::PluralCategory;
 
 use super::options::{Display, NumberOptions, Style};
 use crate::engine::Thrown;
-use crate::natives::intl::data::{Data, not_offered};
+use crate::natives::intl::data::{OpenedLocale, not_offered};
 use crate::natives::intl::parts::Parts;
 use crate::natives::intl::plural::form;
 
-pub(super) fn currency_symbol<'a>(data: &Data, options: &'a NumberOptions) -> &'a str {
+pub(super) fn currency_symbol<'a>(data: &OpenedLocale, options: &'a NumberOptions) -> &'a str {
     let code = &options.measure;
     let position = match options.display {
         Display::Symbol => 0,
@@ -24,7 +24,7 @@ pub(super) fn currency_symbol<'a>(data: &Data, options: &'a NumberOptions) -> &'
 pub(super) fn with_name(
     number: Parts,
     plural: PluralCategory,
-    data: &Data,
+    data: &OpenedLocale,
     options: &NumberOptions,
 ) -> Result<Parts, Thrown> {
     let measure = &options.measure;
@@ -66,7 +66,7 @@ pub(super) fn has_name(options: &NumberOptions) -> bool {
 }
 
 fn unit_pattern(
-    data: &Data,
+    data: &OpenedLocale,
     width: &str,
     unit: &str,
     plural: PluralCategory,

@@ -15,7 +15,7 @@ pub(crate) struct NumberOptions {
     /// The `currencyDisplay` or the `unitDisplay`.
     pub(super) display: Display,
     pub(super) accounting: bool,
-    pub(super) notation: Notation,
+    pub(super) notation: NumberNotation,
     pub(super) grouping: Grouping,
     pub(super) sign_display: SignDisplay,
     pub(super) rounding: Rounding,
@@ -44,7 +44,7 @@ pub(super) enum Display {
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Notation {
+pub(super) enum NumberNotation {
     Standard,
     Scientific,
     Engineering,
@@ -73,7 +73,7 @@ pub(super) enum SignDisplay {
 
 impl NumberOptions {
     pub(super) fn is_compact(&self) -> bool {
-        matches!(self.notation, Notation::CompactShort | Notation::CompactLong)
+        matches!(self.notation, NumberNotation::CompactShort | NumberNotation::CompactLong)
     }
 
     /// Whether the number's pattern has a currency's symbol or code in it.

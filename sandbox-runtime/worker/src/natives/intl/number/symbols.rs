@@ -1,7 +1,7 @@
 //! The signs and separators of a locale's numbers.
 
 use crate::engine::Thrown;
-use crate::natives::intl::data::Data;
+use crate::natives::intl::data::OpenedLocale;
 
 pub(crate) struct Symbols {
     pub(crate) decimal: &'static str,
@@ -16,7 +16,11 @@ pub(crate) struct Symbols {
 
 impl Symbols {
     /// Some locales have other separators for money, or for one currency.
-    pub(crate) fn new(data: &Data, system: &str, currency: Option<&str>) -> Result<Self, Thrown> {
+    pub(crate) fn new(
+        data: &OpenedLocale,
+        system: &str,
+        currency: Option<&str>,
+    ) -> Result<Self, Thrown> {
         let all = data.for_system("symbols", system)?;
         let own = currency.and_then(|code| data.entries.get(&format!("currencySeparators/{code}")));
         let separator = |position| {

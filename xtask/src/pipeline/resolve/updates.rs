@@ -2,7 +2,7 @@
 
 /// How far locked dependency versions may move.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum DependencyFreedom {
+pub enum AllowedUpdates {
     /// Not at all: anything that the lock lacks is a problem.
     Frozen,
     /// Only those that the lock lacks are resolved.

@@ -8,12 +8,12 @@ use crate::model::problem::Problem;
 
 /// Problems, sorted by whether they stop a change.
 #[derive(Default)]
-pub struct Obstacles {
+pub struct ClassifiedProblems {
     pub blocking: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }
 
-impl Obstacles {
+impl ClassifiedProblems {
     /// Adds `problems`. Those about one of `concerned`, or about no library, block.
     pub fn and(mut self, problems: &[Problem], concerned: &BTreeSet<String>) -> Self {
         for problem in problems {

@@ -28,9 +28,10 @@ pub(crate) fn name(host: &HostTimeZone) -> String {
 /// zone's latest name for standard or daylight time, or else its latest offset.
 pub(crate) fn long_name(zone: &TimeZone, time: Timestamp) -> String {
     let rule = zone.to_offset_info(time);
-    let is_daylight = rule.dst().is_dst();
     #[cfg(feature = "intl")]
-    if let Some(name) = crate::natives::english_zone_name(zone, LATE_SEASONS[0], is_daylight) {
+    if let Some(name) =
+        crate::natives::english_zone_name(zone, LATE_SEASONS[0], rule.dst().is_dst())
+    {
         return name.into();
     }
     let mut seasons = LATE_SEASONS.into_iter().map(|season| zone.to_offset_info(season));

@@ -17,6 +17,7 @@ const SCRIPTS: &[&str] = &[
     "crypto",
     "events",
     "globals",
+    "inspect",
     #[cfg(feature = "intl")]
     "intl",
     #[cfg(feature = "intl")]

@@ -10,6 +10,7 @@
 #include "last-match.c"
 #include "native-source.c"
 #include "number.c"
+#include "reflection.c"
 #include "sort.c"
 #include "stack.c"
 

@@ -21,7 +21,7 @@ mod sort;
 use std::ffi::c_char;
 use std::ptr::NonNull;
 
-use rquickjs_sys::JSContext;
+use rquickjs_sys::{JSContext, JSValue};
 
 use self::hooks::{HOOKS, Hooks};
 pub use self::settings::Settings;
@@ -48,4 +48,17 @@ pub unsafe fn correct(
     unsafe { vendored_engine_correct(context, HOOKS, settings, settings.own_files.as_ptr()) }
         .then_some(())
         .ok_or("the program is linked with a second copy of QuickJS; link rquickjs-sys statically")
+}
+
+/// An object of functions that read a value's inner state, such as a promise's result, as V8 lets
+/// Node do. The caller owns it. It is an exception if memory ran out.
+///
+/// # Safety
+/// `context` is alive, is not in use on another thread, and [`correct`] has succeeded on it.
+pub unsafe fn reflection(context: NonNull<JSContext>) -> JSValue {
+    unsafe extern "C" {
+        fn vendored_engine_reflection(context: NonNull<JSContext>) -> JSValue;
+    }
+    // SAFETY: the caller's promise.
+    unsafe { vendored_engine_reflection(context) }
 }

@@ -62,6 +62,8 @@ module.exports = ({ check, checkEach, generate }) => {
       { sorted: true },
       { maxArrayLength: 2 },
       { compact: 1 },
+      { colors: true },
+      { showHidden: true },
     );
   checkEach(
     'inspect',

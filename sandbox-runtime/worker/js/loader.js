@@ -10,7 +10,7 @@ const { parse } = JSON;
 const realEval = globalThis.eval;
 
 /**
- * @param {{ bridge: any, native: object }} natives
+ * @param {{ bridge: any, native: object, reflection: object }} natives
  * @returns {Function} the dispatcher
  */
 module.exports = function boot(natives) {
@@ -88,6 +88,7 @@ module.exports = function boot(natives) {
 
   modules['sandbox:bridge'] = { exports: bridge };
   modules['sandbox:native'] = { exports: natives.native };
+  modules['sandbox:reflection'] = { exports: natives.reflection };
   modules['sandbox:modules'] = { exports: { load } };
   load('sandbox:environment');
   return load('sandbox:dispatch');

@@ -172,8 +172,10 @@ fn run_boot(
     let module = Object::new(ctx.clone())?;
     let wrapper = PlainValue::from(Code::Bytecode(boot)).make(ctx)?;
     Function::from_value(wrapper)?.call::<_, ()>((module.clone(),))?;
-    let dispatch: Value =
-        module.get::<_, Function>("exports")?.call((natives::groups(ctx, natives)?,))?;
+    let groups = natives::groups(ctx, natives)?;
+    // SAFETY: the context is alive and corrected, and the new object is an owned value.
+    groups.set("reflection", unsafe { adopt(ctx, sandbox_engine::reflection(ctx.as_raw()))? })?;
+    let dispatch: Value = module.get::<_, Function>("exports")?.call((groups,))?;
     // SAFETY: the value is alive. The new reference is never given up.
     Ok(DispatchFunction(unsafe { qjs::JS_DupValue(ctx.as_raw().as_ptr(), dispatch.as_raw()) }))
 }

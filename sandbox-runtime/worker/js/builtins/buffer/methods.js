@@ -88,9 +88,15 @@ const methods = {
     return { type: 'Buffer', data: Array.from(this) };
   },
 
-  /** @this {Uint8Array} */
-  [Symbol.for('nodejs.util.inspect.custom')]() {
-    return `<Buffer ${require('../util/inspect/primitive').showBytes(this, MAX_INSPECTED_BYTES)}>`;
+  /** @this {Uint8Array} @param {number} _depth @param {object | undefined} options @param {Function} inspect */
+  [Symbol.for('nodejs.util.inspect.custom')](_depth, options, inspect) {
+    const parts = [require('../util/inspect/primitive').showBytes(this, MAX_INSPECTED_BYTES)];
+    const keys = options ? require('../internal/kind').keysBesideElements(this) : [];
+    if (keys.length > 0) {
+      const properties = Object.fromEntries(keys.map((key) => [key, Reflect.get(this, key)]));
+      parts.push(inspect(properties, { ...options, breakLength: Infinity, compact: true }).slice(2, -2));
+    }
+    return `<${this.constructor.name} ${parts.filter(Boolean).join(', ')}>`;
   },
 
   /** @this {Uint8Array} @param {Uint8Array} other */

@@ -1,5 +1,6 @@
 'use strict';
 
+const { namedKeys } = require('../../reflection');
 const { bytesOf } = require('../internal/bytes');
 const { enumerableKeys, isEnumerable, keysBesideElements, kindOf, unbox } = require('../internal/kind');
 
@@ -15,6 +16,20 @@ const isLooseEqual = (a, b) => a == b || Object.is(a, b);
 
 /** @param {unknown} value */
 const isObject = (value) => typeof value === 'object' && value !== null;
+
+/** What Node compares of its own classes. @param {any} value */
+function privateState(value) {
+  switch (value[Symbol.toStringTag]) {
+    case 'URL':
+      return value.href;
+    case 'KeyObject':
+      return value.export?.();
+    case 'CryptoKey':
+      return require('../web/crypto-key').materials.get(value);
+    default:
+      return undefined;
+  }
+}
 
 class Comparison {
   /** @type {Map<object, number>} The objects being compared on each side, with their depth. */
@@ -71,13 +86,15 @@ class Comparison {
       case 'Map':
         return a.size === b.size && this.#sameEntries(a, b, kind === 'Map');
       default:
-        return a[Symbol.toStringTag] !== 'URL' || a.href === b.href;
+        return this.equal(privateState(a), privateState(b));
     }
   }
 
   /** @param {any} a @param {any} b @param {string} kind */
   #sameProperties(a, b, kind) {
-    const list = kind === 'TypedArray' ? keysBesideElements : this.strict ? enumerableKeys : Object.keys;
+    const [withSymbols, withoutSymbols] =
+      kind === 'TypedArray' ? [keysBesideElements, namedKeys] : [enumerableKeys, Object.keys];
+    const list = this.strict ? withSymbols : withoutSymbols;
     /** @type {(string | symbol)[]} */
     const keys = list(a);
     return keys.length === list(b).length && keys.every((key) => isEnumerable(b, key) && this.equal(a[key], b[key]));

@@ -28,22 +28,26 @@ function formatWithOptions(options, ...values) {
 /** @param {string} letter @param {any} value @param {object} options */
 function convert(letter, value, options) {
   const isBigInt = typeof value === 'bigint';
+  /** @param {unknown} number */
+  const plain = (number) => inspect(number, { ...options, colors: false });
   /** @param {(value: any) => number} parse */
-  const numeric = (parse) => (typeof value === 'symbol' ? 'NaN' : inspect(parse(value), options));
+  const numeric = (parse) => (typeof value === 'symbol' ? 'NaN' : plain(parse(value)));
   switch (letter) {
     case 's':
-      if (typeof value === 'number' || isBigInt) return inspect(value, options);
-      return hasNoTextOfItsOwn(value) ? inspect(value, { ...options, depth: 0, compact: 3 }) : String(value);
+      if (typeof value === 'number' || isBigInt) return plain(value);
+      return hasNoTextOfItsOwn(value)
+        ? inspect(value, { ...options, depth: 0, colors: false, compact: 3 })
+        : String(value);
     case 'd':
-      return isBigInt ? inspect(value, options) : numeric(Number);
+      return isBigInt ? plain(value) : numeric(Number);
     case 'i':
-      return isBigInt ? inspect(value, options) : numeric(Number.parseInt);
+      return isBigInt ? plain(value) : numeric(Number.parseInt);
     case 'f':
       return numeric(Number.parseFloat);
     case 'j':
       return toJson(value);
     case 'o':
-      return inspect(value, { ...options, showHidden: true, depth: 4 });
+      return inspect(value, { ...options, showHidden: true, showProxy: true, depth: 4 });
     case 'O':
       return inspect(value, options);
     default:

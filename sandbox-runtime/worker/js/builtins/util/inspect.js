@@ -1,6 +1,8 @@
 'use strict';
 
-const { isEnumerable, kindOf } = require('../internal/kind');
+const { classOf, proxyParts } = require('../../reflection');
+const { defineLazy } = require('../internal/interface');
+const { kindOf } = require('../internal/kind');
 const { layOut } = require('./inspect/layout');
 const { quote, showPrimitive } = require('./inspect/primitive');
 const { constructorName, shapeOf } = require('./inspect/shape');
@@ -33,15 +35,22 @@ const DEFAULTS = {
 /**
  * @param {unknown} value
  * @param {Partial<Options> | boolean} [options] A boolean is `showHidden`.
- * @param {number | null} [depth]
+ * @param {number | null} [depth] @param {boolean} [colors]
  * @returns {string}
  */
-function inspect(value, options, depth = inspect.defaultOptions.depth) {
-  const given = typeof options === 'boolean' ? { showHidden: options, depth } : options;
-  return new Printer({ ...inspect.defaultOptions, ...given }).show(value, 0);
+function inspect(value, options, depth = DEFAULTS.depth, colors = DEFAULTS.colors) {
+  const given = typeof options === 'boolean' ? { showHidden: options } : options;
+  return new Printer({ ...DEFAULTS, depth, colors, ...given }).show(value, 0);
 }
 inspect.custom = CUSTOM;
-inspect.defaultOptions = DEFAULTS;
+Object.defineProperty(inspect, 'defaultOptions', {
+  get: () => DEFAULTS,
+  set: (options) => Object.assign(DEFAULTS, options),
+});
+defineLazy(inspect, 'colors', () => palette().colors);
+defineLazy(inspect, 'styles', () => palette().styles);
+
+const palette = () => require('./inspect/colors');
 
 /** One walk over a value. */
 class Printer {
@@ -49,6 +58,8 @@ class Printer {
   ancestors = [];
   /** @type {Map<object, number>} The objects that something inside them refers to, numbered. */
   references = new Map();
+  /** @type {unknown} The buffer of the typed array being shown, whose bytes need no second showing. */
+  shownAsElements;
   indent = 0;
   /** The level of the object that was opened last. */
   lastLevel = 0;
@@ -56,22 +67,43 @@ class Printer {
   /** @param {Options} options */
   constructor(options) {
     this.options = options;
+    /** @type {(text: string, style: string) => string} */
+    this.stylize = options.colors ? palette().stylize : (text) => text;
+    /** @type {(text: string) => string} */
+    this.uncolored = options.colors ? palette().withoutColors : (text) => text;
     this.maxDepth = options.depth ?? Infinity;
     this.maxItems = Math.max(0, options.maxArrayLength ?? Infinity);
   }
 
-  /** @param {any} value @param {number} level @returns {string} */
-  show(value, level) {
-    if (Object(value) !== value) return showPrimitive(value, this.options, this.indent);
+  /** @param {any} given @param {number} level @returns {string} */
+  show(given, level) {
+    if (Object(given) !== given) return showPrimitive(given, this);
+    let value = given;
+    if (classOf(given) === 'Proxy') {
+      const parts = proxyParts(given);
+      if (!parts) return this.stylize('<Revoked Proxy>', 'special');
+      if (this.options.showProxy)
+        return level > this.maxDepth
+          ? this.stylize('Proxy [Array]', 'special')
+          : this.showPair(parts, level + 1, 'Proxy ');
+      [value] = parts;
+    }
     const custom = this.options.customInspect ? value[CUSTOM] : undefined;
-    if (typeof custom === 'function' && custom !== inspect && value.constructor?.prototype !== value) {
+    if (typeof custom === 'function' && custom !== inspect && given.constructor?.prototype !== given) {
       const depth = this.options.depth === null ? null : this.maxDepth - level;
-      const shown = custom.call(value, depth, { ...this.options, depth, stylize: String }, inspect);
-      if (shown !== value) return typeof shown === 'string' ? this.indented(shown) : this.show(shown, level);
+      const options = { ...this.options, stylize: this.stylize };
+      const shown = custom.call(given, depth, options, inspect);
+      if (shown !== given) return Object(shown) === shown ? this.show(shown, level) : this.indented(`${shown}`);
     }
     if (!this.ancestors.includes(value)) return this.showObject(value, level);
     if (!this.references.has(value)) this.references.set(value, this.references.size + 1);
-    return `[Circular *${this.references.get(value)}]`;
+    return this.stylize(`[Circular *${this.references.get(value)}]`, 'special');
+  }
+
+  /** Two values in brackets, which are no level of their own. @param {unknown[]} pair @param {number} level */
+  showPair(pair, level, prefix = '') {
+    const entries = pair.map((item) => this.showNested(item, level));
+    return layOut(entries, { base: '', prefix, isList: true, value: pair, height: this.lastLevel - level }, this);
   }
 
   /** @param {object} value @param {number} level */
@@ -79,59 +111,72 @@ class Printer {
     const kind = kindOf(value);
     const shape = shapeOf(value, kind, this);
     const { keys, items } = shape;
-    if (keys.length === 0 && !items) return shape.base ?? `${shape.prefix}${shape.isList ? '[]' : '{}'}`;
+    const showsInherited = this.options.showHidden && level <= this.maxDepth;
+    const inherited = showsInherited ? require('./inspect/hidden').inheritedProperties(value) : new Map();
+    if (keys.length === 0 && inherited.size === 0 && !items) {
+      return shape.base ? this.stylize(shape.base, shape.style ?? '') : `${shape.prefix}${shape.isList ? '[]' : '{}'}`;
+    }
     if (level > this.maxDepth) {
+      if (kind === 'RegExp') return this.stylize(shape.base ?? '', 'regexp');
       const name = constructorName(value);
-      return name === null ? `[${kind}: null prototype]` : `[${shape.label}]`;
+      return this.stylize(name === null ? `[${kind}: null prototype]` : `[${shape.label}]`, 'special');
     }
 
     this.ancestors.push(value);
     this.lastLevel = level;
     let entries = items?.(level + 1) ?? [];
     const itemCount = entries.length;
-    for (const key of keys) entries.push(this.showProperty(value, key, level + 1));
+    for (const key of keys) entries.push(this.showProperty(value, key, level + 1, shape.extras?.[key]));
+    for (const [key, property] of inherited) {
+      const shown = this.showProperty(value, key, level + 1, property);
+      entries.push(this.options.colors ? palette().paint(shown, 'dim') : shown);
+    }
     this.ancestors.pop();
+    if (kind === 'TypedArray') this.shownAsElements = undefined;
 
     const { sorted } = this.options;
     if (sorted) {
       const fixed = shape.isList ? itemCount : 0;
       entries = [...entries.slice(0, fixed), ...entries.slice(fixed).sort(sorted === true ? undefined : sorted)];
     }
-    const reference = this.references.has(value) ? `<ref *${this.references.get(value)}>` : '';
+    const reference = this.references.has(value) ? this.stylize(`<ref *${this.references.get(value)}>`, 'special') : '';
     const base = [reference, shape.base].filter(Boolean).join(' ');
     return layOut(entries, { ...shape, base, value, height: this.lastLevel - level }, this);
   }
 
-  /** @param {any} owner @param {string | symbol} key @param {number} level */
-  showProperty(owner, key, level) {
+  /** @param {any} owner @param {string | symbol} key @param {number} level @param {PropertyDescriptor} [property] */
+  showProperty(owner, key, level, property = propertyOf(owner, key)) {
     let name = String(key);
-    const isOwn = Object.hasOwn(owner, key);
-    if (typeof key === 'symbol' || (isOwn && !isEnumerable(owner, key))) name = `[${name}]`;
+    if (typeof key === 'symbol') name = `[${this.stylize(name, 'symbol')}]`;
     else if (key === '__proto__') name = "['__proto__']";
-    else if (!/^[a-zA-Z_]\w*$/.test(key)) name = quote(key);
+    else if (!property.enumerable) name = `[${name}]`;
+    else if (!/^[a-zA-Z_]\w*$/.test(key)) name = this.stylize(quote(key), 'string');
     const isTight = this.options.compact === true;
-    const shown = this.showSlot(owner, key, level, isTight ? 3 : 2);
-    const gap = isTight && shown.length > this.options.breakLength ? `\n${' '.repeat(this.indent + 3)}` : ' ';
-    return `${name}:${gap}${shown}`;
+    const shown = this.showSlot(owner, property, level, isTight ? 3 : 2);
+    const isLong = isTight && this.uncolored(shown).length > this.options.breakLength;
+    return `${name}:${isLong ? `\n${' '.repeat(this.indent + 3)}` : ' '}${shown}`;
   }
 
   /**
    * A property's value, or what kind of accessor it is.
-   * @param {any} owner @param {PropertyKey} key @param {number} level
+   * @param {any} owner @param {PropertyDescriptor} property @param {number} level
    */
-  showSlot(owner, key, level, step = 2) {
-    const { get, set, value } = Object.getOwnPropertyDescriptor(owner, key) ?? { value: owner[key] };
-    if (!get) return set ? '[Setter]' : this.showNested(value, level, step);
+  showSlot(owner, { get, set, value }, level, step = 2) {
+    /** @param {string} text */
+    const special = (text) => this.stylize(text, 'special');
+    if (!get) return set ? special('[Setter]') : this.showNested(value, level, step);
     const label = set ? 'Getter/Setter' : 'Getter';
     const { getters } = this.options;
-    if (getters !== true && getters !== (set ? 'set' : 'get')) return `[${label}]`;
+    if (getters !== true && getters !== (set ? 'set' : 'get')) return special(`[${label}]`);
+    let got;
     try {
-      const got = get.call(owner);
-      const shown = this.showNested(got, level);
-      return typeof got === 'object' && got !== null ? `[${label}] ${shown}` : `[${label}: ${shown}]`;
+      got = get.call(owner);
     } catch (error) {
-      return `[${label}: <Inspection threw (${/** @type {Error} */ (error).message})>]`;
+      return `${special(`[${label}:`)} <Inspection threw (${/** @type {Error} */ (error).message})>${special(']')}`;
     }
+    const shown = this.showNested(got, level);
+    if (typeof got === 'object' && got !== null) return `${special(`[${label}]`)} ${shown}`;
+    return `${special(`[${label}:`)} ${shown}${special(']')}`;
   }
 
   /** @param {unknown} value @param {number} level */
@@ -146,6 +191,11 @@ class Printer {
   indented(text) {
     return text.replaceAll('\n', `\n${' '.repeat(this.indent)}`);
   }
+}
+
+/** @param {any} owner @param {string | symbol} key @returns {PropertyDescriptor} */
+function propertyOf(owner, key) {
+  return Object.getOwnPropertyDescriptor(owner, key) ?? { value: owner[key], enumerable: true };
 }
 
 module.exports = { inspect, Printer };

@@ -2,85 +2,65 @@
 
 // `util.types`: what a value is, whatever its prototype claims.
 
+const { classOf } = require('../../reflection');
+
 /** @typedef {(value: any) => boolean} Test */
 
-/** @param {object} prototype @param {PropertyKey} key @returns {Function} */
-function member(prototype, key) {
-  const descriptor = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(prototype, key));
-  return descriptor.get ?? descriptor.value;
+/** @param {...string} names The engine's names of classes. @returns {Test} */
+function ofClass(...names) {
+  return (value) => names.includes(classOf(value));
 }
 
-/**
- * Tests with a method or getter that throws on a receiver of another kind.
- * @param {{ prototype: object }} Class @param {string} key @returns {Test}
- */
-function branded(Class, key) {
-  const probe = member(Class.prototype, key);
-  return (value) => {
-    if (typeof value !== 'object' || value === null || value === Class.prototype) return false;
-    try {
-      Reflect.apply(probe, value, []);
-      return true;
-    } catch {
-      return false;
-    }
-  };
-}
-
-/** @param {...string} tags @returns {Test} */
-function tagged(...tags) {
-  return (value) => tags.includes(Object.prototype.toString.call(value).slice(8, -1));
-}
-
-const typedArrayName = member(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag);
+const BOXES = ['Number', 'String', 'Boolean', 'BigInt', 'Symbol'];
 
 /** @type {Record<string, Test>} */
 const types = {
-  isAnyArrayBuffer: (value) => types.isArrayBuffer(value) || types.isSharedArrayBuffer(value),
-  isArgumentsObject: tagged('Arguments'),
-  isArrayBuffer: branded(ArrayBuffer, 'byteLength'),
+  isAnyArrayBuffer: ofClass('ArrayBuffer', 'SharedArrayBuffer'),
+  isArgumentsObject: ofClass('Arguments'),
   isArrayBufferView: ArrayBuffer.isView,
-  isAsyncFunction: tagged('AsyncFunction', 'AsyncGeneratorFunction'),
-  isBigIntObject: branded(BigInt, 'valueOf'),
-  isBooleanObject: branded(Boolean, 'valueOf'),
-  isBoxedPrimitive: (value) =>
-    ['Number', 'String', 'Boolean', 'BigInt', 'Symbol'].some((kind) => types[`is${kind}Object`](value)),
-  isCryptoKey: tagged('CryptoKey'),
-  isDataView: branded(DataView, 'buffer'),
-  isDate: branded(Date, 'getTime'),
-  isGeneratorFunction: tagged('GeneratorFunction', 'AsyncGeneratorFunction'),
-  isGeneratorObject: tagged('Generator', 'AsyncGenerator'),
-  isKeyObject: tagged('KeyObject'),
-  isMap: branded(Map, 'size'),
-  isMapIterator: tagged('Map Iterator'),
+  isAsyncFunction: ofClass('AsyncFunction', 'AsyncGeneratorFunction'),
+  isBoxedPrimitive: ofClass(...BOXES),
+  isCryptoKey: (value) => require('../web/crypto-key').materials.has(value),
+  /** Only a native addon makes one. */
+  isExternal: () => false,
+  isGeneratorFunction: ofClass('GeneratorFunction', 'AsyncGeneratorFunction'),
+  isGeneratorObject: ofClass('Generator', 'AsyncGenerator'),
+  isKeyObject: (value) => value instanceof require('../crypto/key').KeyObject,
+  isMapIterator: ofClass('Map Iterator'),
+  /** ES modules do not load. */
+  isModuleNamespaceObject: () => false,
   isNativeError: Error.isError,
-  isNumberObject: branded(Number, 'valueOf'),
-  isPromise: (value) => value instanceof Promise,
-  isRegExp: branded(RegExp, 'source'),
-  isSet: branded(Set, 'size'),
-  isSetIterator: tagged('Set Iterator'),
-  isSharedArrayBuffer: branded(SharedArrayBuffer, 'byteLength'),
-  isStringObject: branded(String, 'valueOf'),
-  isSymbolObject: branded(Symbol, 'valueOf'),
-  isTypedArray: (value) => typedArrayName.call(value) !== undefined,
-  isWeakMap: branded(WeakMap, 'has'),
-  isWeakSet: branded(WeakSet, 'has'),
+  isSetIterator: ofClass('Set Iterator'),
+  isTypedArray: (value) => ArrayBuffer.isView(value) && classOf(value) !== 'DataView',
 };
 
-for (const element of [
-  'Int8',
-  'Uint8',
-  'Uint8Clamped',
-  'Int16',
-  'Uint16',
-  'Int32',
-  'Uint32',
-  'Float32',
-  'Float64',
-  'BigInt64',
-  'BigUint64',
+for (const name of BOXES) types[`is${name}Object`] = ofClass(name);
+
+for (const name of [
+  'ArrayBuffer',
+  'BigInt64Array',
+  'BigUint64Array',
+  'DataView',
+  'Date',
+  'Float32Array',
+  'Float64Array',
+  'Int8Array',
+  'Int16Array',
+  'Int32Array',
+  'Map',
+  'Promise',
+  'Proxy',
+  'RegExp',
+  'Set',
+  'SharedArrayBuffer',
+  'Uint8Array',
+  'Uint8ClampedArray',
+  'Uint16Array',
+  'Uint32Array',
+  'WeakMap',
+  'WeakSet',
 ]) {
-  types[`is${element}Array`] = (value) => typedArrayName.call(value) === `${element}Array`;
+  types[`is${name}`] = ofClass(name);
 }
 
 module.exports = types;

@@ -1,5 +1,7 @@
 'use strict';
 
+const { classOf } = require('../../reflection');
+const { env } = require('../../process');
 const { checkGiven } = require('../internal/errors');
 const { kindOf, unbox } = require('../internal/kind');
 
@@ -25,7 +27,7 @@ function clone(value, copies) {
   if (typeof value === 'symbol' || typeof value === 'function') throw uncloneable(String(value));
   if (typeof value !== 'object' || value === null) return value;
   if (copies.has(value)) return copies.get(value);
-  const kind = kindOf(value);
+  const kind = clonedKind(value);
   const copy = emptyCopy(value, kind, copies);
   copies.set(value, copy);
 
@@ -36,6 +38,16 @@ function clone(value, copies) {
   if (kind === 'Object' || kind === 'Array')
     for (const key of Object.keys(value)) define(copy, key, clone(value[key], copies), true);
   return copy;
+}
+
+/** Unlike `kindOf`, this trusts no prototype and sees through no proxy. @param {any} value @returns {string} */
+function clonedKind(value) {
+  const name = classOf(value);
+  if (name === 'Proxy') return value === env ? 'Object' : name;
+  if (name !== 'Object' && name !== 'DOMException') return kindOf(value);
+  const tag = value[Symbol.toStringTag];
+  const isKey = (tag === 'CryptoKey' || tag === 'KeyObject') && require('../util/types')[`is${tag}`](value);
+  return isKey ? tag : 'Object';
 }
 
 /** Assignment would take '__proto__' for the prototype. @param {object} owner @param {string} key @param {unknown} value @param {boolean} enumerable */
@@ -74,6 +86,12 @@ function emptyCopy(value, kind, copies) {
       );
     case 'Error':
       return new (ERRORS.find((Class) => Class.name === value.name) ?? Error)(value.message || undefined);
+    case 'KeyObject':
+      return require('../crypto/key').createSecretKey(value.export());
+    case 'CryptoKey': {
+      const { createKey, materials } = require('./crypto-key');
+      return createKey(clone(materials.get(value), copies));
+    }
     default:
       throw uncloneable(`#<${kind}>`);
   }

@@ -20,7 +20,8 @@ function layOut(entries, { base, prefix, isList, value, height }, printer) {
   const margin = `\n${' '.repeat(printer.indent)}`;
   /** @param {number} start */
   const fits = (start) =>
-    entries.reduce((sum, entry) => sum + entry.length + 1, start) <= breakLength && !base.includes('\n');
+    entries.reduce((sum, entry) => sum + printer.uncolored(entry).length + 1, start) <= breakLength &&
+    !base.includes('\n');
 
   if (compact === true) {
     const head = open + (base && ` ${base}`);
@@ -43,9 +44,9 @@ function layOut(entries, { base, prefix, isList, value, height }, printer) {
  * Sets many short items in a grid that is about as high as it is wide.
  * @param {string[]} entries @param {unknown[]} list @param {Printer} printer
  */
-function inColumns(entries, list, { options, indent, maxItems }) {
+function inColumns(entries, list, { options, indent, maxItems, uncolored }) {
   const cells = entries.length > maxItems ? entries.slice(0, -1) : entries;
-  const widths = cells.map(displayWidth);
+  const widths = cells.map((cell) => displayWidth(uncolored(cell)));
   const longest = widths.reduce((a, b) => Math.max(a, b), 0);
   const total = widths.reduce((sum, width) => sum + width + SEPARATOR_WIDTH, 0);
   const slot = longest + SEPARATOR_WIDTH;

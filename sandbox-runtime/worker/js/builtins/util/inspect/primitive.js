@@ -1,11 +1,18 @@
 'use strict';
 
+/** @typedef {import('./shape').Printer} Printer */
+
 /** @type {Record<string, string>} */
 const SHORT_ESCAPES = { '\b': '\\b', '\t': '\\t', '\n': '\\n', '\f': '\\f', '\r': '\\r', '\\': '\\\\', "'": "\\'" };
 
-/** @param {any} value @param {import('../inspect').Options} options @param {number} indent @returns {string} */
-function showPrimitive(value, options, indent) {
-  if (typeof value === 'string') return showString(value, options, indent);
+/** @param {any} value @param {Printer} printer @returns {string} */
+function showPrimitive(value, printer) {
+  if (typeof value === 'string') return showString(value, printer);
+  return printer.stylize(spell(value, printer.options), value === null ? 'null' : typeof value);
+}
+
+/** @param {any} value No string. @param {import('../inspect').Options} options */
+function spell(value, options) {
   if (typeof value !== 'number' && typeof value !== 'bigint') return String(value);
   let digits = Object.is(value, -0) ? '-0' : String(value);
   if (options.numericSeparator && !digits.includes('e')) {
@@ -15,13 +22,14 @@ function showPrimitive(value, options, indent) {
   return typeof value === 'bigint' ? `${digits}n` : digits;
 }
 
-/** @param {string} text @param {import('../inspect').Options} options @param {number} indent */
-function showString(text, { maxStringLength, compact, breakLength }, indent) {
+/** @param {string} text @param {Printer} printer */
+function showString(text, { options, indent, stylize }) {
+  const { maxStringLength, compact, breakLength } = options;
   const kept = text.slice(0, maxStringLength ?? Infinity);
   const trailer = kept.length < text.length ? more(text.length - kept.length, 'character') : '';
   const isLong = compact !== true && kept.length > 16 && kept.length > breakLength - indent - 4;
   const lines = isLong ? kept.split(/(?<=\n)/) : [kept];
-  return lines.map(quote).join(` +\n${' '.repeat(indent + 2)}`) + trailer;
+  return lines.map((line) => stylize(quote(line), 'string')).join(` +\n${' '.repeat(indent + 2)}`) + trailer;
 }
 
 /** In the first kind of quotes that the text does not hold. @param {string} text */

@@ -1,6 +1,7 @@
 'use strict';
 
-const { enumerableKeys, isIndex, keysBesideElements, unbox } = require('../../internal/kind');
+const reflection = require('../../../reflection');
+const { enumerableKeys, isEnumerable, isIndex, keysBesideElements, unbox } = require('../../internal/kind');
 const { counted, more, showBytes, showPrimitive } = require('./primitive');
 
 /** @typedef {InstanceType<typeof import('../inspect').Printer>} Printer */
@@ -12,6 +13,8 @@ const { counted, more, showBytes, showPrimitive } = require('./primitive');
  * @property {string} prefix
  * @property {(string | symbol)[]} keys
  * @property {string} [base] Text that stands alone when there are no keys, such as a date.
+ * @property {string} [style] The colour of a base that stands alone.
+ * @property {Record<string | symbol, PropertyDescriptor>} [extras] The properties of keys that the object lacks.
  * @property {boolean} [isList] Whether it has square brackets.
  * @property {(level: number) => string[]} [items]
  */
@@ -20,15 +23,18 @@ const { counted, more, showBytes, showPrimitive } = require('./primitive');
 function shapeOf(value, kind, printer) {
   const name = constructorName(value);
   const ownTag = value[Symbol.toStringTag];
-  const isListed = Object.prototype.propertyIsEnumerable.call(value, Symbol.toStringTag);
+  const { showHidden } = printer.options;
+  const isListed = (showHidden ? Object.hasOwn : isEnumerable)(value, Symbol.toStringTag);
   const tag = typeof ownTag === 'string' && ownTag && ownTag !== name && !isListed ? ` [${ownTag}]` : '';
   const title = (size = '') => (name === null ? `[${kind}${size}: null prototype]` : name + size) + tag;
   const label = title();
-  const listKeys = printer.options.showHidden ? Reflect.ownKeys : enumerableKeys;
-  const keys = kind === 'TypedArray' ? keysBesideElements(value) : listKeys(value);
-  const plain = { label, keys, prefix: `${label} ` };
-  /** @param {string} base */
-  const based = (base) => ({ label, keys, prefix: '', base });
+  const listKeys = kind === 'TypedArray' ? keysBesideElements : enumerableKeys;
+  const { keys, extras } = showHidden
+    ? require('./hidden').allProperties(value, kind, printer)
+    : { keys: listKeys(value), extras: undefined };
+  const plain = { label, keys, extras, prefix: `${label} ` };
+  /** @param {string} base @param {string} [style] */
+  const based = (base, style) => ({ ...plain, prefix: '', base, style });
   /** @param {number} size @param {(item: any, level: number) => string} show */
   const sized = (size, show) => ({
     ...plain,
@@ -39,6 +45,8 @@ function shapeOf(value, kind, printer) {
   });
   /** @param {unknown} item @param {number} level */
   const nested = (item, level) => printer.showNested(item, level);
+  /** @param {any} pair @param {number} level */
+  const keyed = ([key, item], level) => `${nested(key, level)} => ${nested(item, level)}`;
 
   switch (kind) {
     case 'Array':
@@ -54,33 +62,59 @@ function shapeOf(value, kind, printer) {
     case 'Set':
       return sized(value.size, nested);
     case 'Map':
-      return sized(value.size, ([key, item], level) => `${nested(key, level)} => ${nested(item, level)}`);
+      return sized(value.size, keyed);
     case 'Function':
-      return based(functionBase(value));
+      return based(functionBase(value), 'special');
     case 'RegExp':
-      return based((label === kind ? '' : plain.prefix) + RegExp.prototype.toString.call(value));
+      return based((label === kind ? '' : plain.prefix) + RegExp.prototype.toString.call(value), 'regexp');
     case 'Date':
       return based(
         (label === kind ? '' : plain.prefix) + (Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString()),
+        'date',
       );
     case 'Error':
       return errorShape(value, based(printer.indented(errorBase(value, name))));
     case 'Boxed':
-      return { ...based(boxedBase(value, name, printer)), keys: keys.filter((key) => !isIndex(key)) };
+      return {
+        ...based(boxedBase(value, name, printer), typeof unbox(value)),
+        keys: keys.filter((key) => !isIndex(key)),
+      };
     case 'ArrayBuffer':
     case 'SharedArrayBuffer': {
-      const items = () => [`[Uint8Contents]: <${showBytes(new Uint8Array(value), printer.maxItems)}>`];
+      if (value === printer.shownAsElements && keys.length === 0)
+        return based(`${label} { byteLength: ${showPrimitive(value.byteLength, printer)} }`);
+      const items = () => [
+        `${printer.stylize('[Uint8Contents]', 'special')}: <${showBytes(new Uint8Array(value), printer.maxItems)}>`,
+      ];
       return { ...plain, items, keys: ['byteLength', ...keys] };
     }
     case 'DataView':
       return { ...plain, keys: ['byteLength', 'byteOffset', 'buffer', ...keys] };
     case 'WeakMap':
-    case 'WeakSet':
-      return { ...plain, items: () => ['<items unknown>'] };
+    case 'WeakSet': {
+      if (!showHidden) return { ...plain, items: () => [printer.stylize('<items unknown>', 'special')] };
+      /** @param {number} level */
+      const items = (level) => {
+        const { isPairs, entries } = peek(value);
+        return firstItems(entries, entries.length, printer, (item) => (isPairs ? keyed : nested)(item, level), true);
+      };
+      return { ...plain, items };
+    }
+    case 'Map Iterator':
+    case 'Set Iterator': {
+      const { isPairs, entries } = peek(value);
+      /** @param {number} level */
+      const items = (level) =>
+        firstItems(entries, entries.length, printer, (item) =>
+          isPairs ? printer.showPair(item, level) : nested(item, level),
+        );
+      return { ...plain, items, prefix: `[${isPairs ? kind.replace('Iterator', 'Entries') : kind}] ` };
+    }
     case 'Promise':
-      return { ...plain, items: () => ['<state unknown>'] };
+      return { ...plain, items: (level) => [promiseState(value, level, printer)] };
+    case 'Arguments':
+      return { ...plain, label: 'Object', prefix: '[Arguments] ' };
     default:
-      if (Object.prototype.toString.call(value) === '[object Arguments]') return { ...plain, prefix: '[Arguments] ' };
       return label === 'Object' ? { ...plain, prefix: '' } : plain;
   }
 }
@@ -101,12 +135,13 @@ function constructorName(value) {
 }
 
 /** @param {Iterable<unknown>} items @param {number} size @param {Printer} printer @param {(item: any) => string} show */
-function firstItems(items, size, printer, show) {
+function firstItems(items, size, printer, show, sorts = false) {
   const shown = [];
   for (const item of items) {
     if (shown.length >= printer.maxItems) break;
     shown.push(show(item));
   }
+  if (sorts) shown.sort();
   if (shown.length < size) shown.push(more(size - shown.length, 'item'));
   return shown;
 }
@@ -119,15 +154,32 @@ function arrayItems(array, indices, level, printer) {
   while (position < array.length && shown.length < printer.maxItems) {
     const next = Number(indices[seen] ?? array.length);
     if (next > position) {
-      shown.push(`<${counted(next - position, 'empty item')}>`);
+      shown.push(printer.stylize(`<${counted(next - position, 'empty item')}>`, 'undefined'));
       position = next;
     } else {
-      shown.push(printer.showSlot(array, position++, level));
+      shown.push(printer.showSlot(array, Object.getOwnPropertyDescriptor(array, position++) ?? {}, level));
       seen++;
     }
   }
   if (position < array.length) shown.push(more(array.length - position, 'item'));
   return shown;
+}
+
+/** @param {object} source A weak collection, or an iterator of a Map or Set. */
+function peek(source) {
+  const [isPairs, ...items] = reflection.peekEntries(source);
+  const entries = isPairs
+    ? Array.from({ length: items.length / 2 }, (_, at) => items.slice(at * 2, at * 2 + 2))
+    : items;
+  return { isPairs, entries };
+}
+
+/** @param {Promise<unknown>} promise @param {number} level @param {Printer} printer */
+function promiseState(promise, level, printer) {
+  const [state, result] = reflection.promiseState(promise);
+  if (state === 'fulfilled') return printer.showNested(result, level);
+  const mark = printer.stylize(`<${state}>`, 'special');
+  return state === 'pending' ? mark : `${mark} ${printer.showNested(result, level)}`;
 }
 
 /** @param {any} fn */
@@ -163,9 +215,9 @@ function errorShape(error, shape) {
 
 /** @param {object} boxed @param {string | null} className @param {Printer} printer */
 function boxedBase(boxed, className, printer) {
-  const type = Object.prototype.toString.call(boxed).slice(8, -1);
+  const type = reflection.classOf(boxed);
   const subclass = className === type ? '' : ` (${className ?? 'null prototype'})`;
-  return `[${type}${subclass}: ${showPrimitive(unbox(boxed), printer.options, printer.indent)}]`;
+  return `[${type}${subclass}: ${printer.uncolored(showPrimitive(unbox(boxed), printer))}]`;
 }
 
 module.exports = { constructorName, shapeOf };

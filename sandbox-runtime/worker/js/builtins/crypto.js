@@ -2,6 +2,7 @@
 
 // Each group of functions loads on the first use of one of them.
 
+const native = require('../native');
 const { defineLazy } = require('./internal/interface');
 
 /** @param {() => Record<string, any>} load @param {string[]} names */
@@ -21,7 +22,8 @@ offer(() => require('./web/subtle'), ['subtle']);
 const { crypto } = require('./web/crypto');
 
 Object.assign(module.exports, {
-  getRandomValues: crypto.getRandomValues,
-  randomUUID: crypto.randomUUID,
+  // As in Node, replacing a method of the global `crypto` changes the first of these, and not the second.
+  getRandomValues: (/** @type {unknown} */ array) => crypto.getRandomValues(array),
+  randomUUID: () => native.randomUuid(),
   webcrypto: crypto,
 });

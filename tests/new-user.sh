@@ -71,7 +71,8 @@ walk git follow docs/embedding.md 'cargo add'
   grep -q VENDORED_REV $workflow
   eval "$(sed -nE 's/^  (VENDORED_[A-Z]+): /export \1=/p' $workflow)"
   cargo uninstall --quiet cargo-vendored
-  sed -nE 's/^ +(- run: )?((cargo|rustup) .*)/\2/p' $workflow | bash -eu
+  # Mirrors seldom serve advisories, so `audit` is tested against the loopback registry instead.
+  sed -nE 's/^ +(- run: )?((cargo|rustup) .*)/\2/p' $workflow | grep -v 'vendored audit' | bash -eu
 )
 
 cargo install --quiet --force --git "$REPOSITORY" cargo-vendored

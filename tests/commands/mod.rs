@@ -9,6 +9,7 @@ mod regen;
 mod registries;
 mod released;
 mod repository;
+mod several_apps;
 mod suites;
 mod upgrade;
 

@@ -103,6 +103,11 @@ impl Project {
 
     /// Gives the app these exact dependencies, in an npm lockfile.
     pub fn set_app(&self, dependencies: &[&str]) {
+        self.set_app_in("app", dependencies);
+    }
+
+    /// As [`Project::set_app`], for the app in `folder`.
+    pub fn set_app_in(&self, folder: &str, dependencies: &[&str]) {
         let pairs = dependencies.iter().map(|id| id.rsplit_once('@').unwrap());
         let wanted: BTreeMap<_, _> = pairs.collect();
         let manifest = json!({"name": "app", "dependencies": wanted});
@@ -110,9 +115,9 @@ impl Project {
         for (name, version) in wanted {
             packages[format!("node_modules/{name}")] = json!({"version": version});
         }
-        self.write("app/package.json", manifest.to_string());
+        self.write(&format!("{folder}/package.json"), manifest.to_string());
         let lock = json!({"name": "app", "lockfileVersion": 3, "packages": packages});
-        self.write("app/package-lock.json", lock.to_string());
+        self.write(&format!("{folder}/package-lock.json"), lock.to_string());
     }
 
     /// Replaces a library's suite with one test, in which `assert` is defined.

@@ -6,6 +6,7 @@
 //! `discover` picks the lockfile, `lockfile` reads it, `inputs` gathers what the
 //! manifests and settings ask for, and `resolve` finds the version in all that.
 
+mod apps;
 mod discover;
 mod file;
 mod inputs;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 
 use nodejs_semver::Version;
 
+pub use apps::{AppLabel, AppVersion, Apps, ListedApp};
 pub use lockfile::Lockfile;
 pub use manager::PackageManager;
 pub use unresolved::Unresolved;
@@ -113,7 +115,8 @@ impl From<AppError> for Problem {
     fn from(error: AppError) -> Self {
         let hint = match &error {
             AppError::Folder { .. } | AppError::NoManifest { .. } => {
-                "set `path` under `[app]` in registry.toml to the folder of the app's package.json"
+                "set `path` under `[app]` in registry.toml to the folder of the app's package.json, \
+                 or list each app's folder in `paths`"
                     .into()
             }
             AppError::Manifest { source, .. } => source.hint("package.json"),

@@ -1,13 +1,15 @@
 //! Why the app has no version of a package, and what mends that.
 
+use super::apps::AppLabel;
 use super::file::FileError;
 use super::manager::PackageManager;
 use super::spec::NonRegistry;
 
 /// The app has no registry version of a package that a pin could be compared with.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the app has no version of {name}: {reason}")]
+#[error("{app} has no version of {name}: {reason}")]
 pub struct Unresolved {
+    app: AppLabel,
     name: String,
     reason: UnresolvedReason,
 }
@@ -72,7 +74,11 @@ impl UnresolvedReason {
 
 impl Unresolved {
     pub(super) fn new(name: &str, reason: UnresolvedReason) -> Unresolved {
-        Unresolved { name: name.into(), reason }
+        Unresolved { app: AppLabel::default(), name: name.into(), reason }
+    }
+
+    pub(super) fn in_app(self, app: &AppLabel) -> Unresolved {
+        Unresolved { app: app.clone(), ..self }
     }
 
     /// Whether the app surely cannot load the package, as opposed to its version being unknown.
@@ -82,7 +88,7 @@ impl Unresolved {
 
     /// What mends it.
     pub fn hint(&self) -> Option<String> {
-        let name = &self.name;
+        let Self { app, name, .. } = self;
         Some(match &self.reason {
             UnresolvedReason::NoLockfile => {
                 "install the app's dependencies, and commit the lockfile".into()
@@ -102,17 +108,17 @@ impl Unresolved {
             ),
             // pnpm 11 stopped reading overrides from package.json, and its lockfile does not show that.
             UnresolvedReason::Stale { file, manager: PackageManager::Pnpm, .. } => format!(
-                "run `pnpm install` in the app, and commit {file}; if that changes nothing, give pnpm's version in `packageManager`"
+                "run `pnpm install` in {app}, and commit {file}; if that changes nothing, give pnpm's version in `packageManager`"
             ),
             UnresolvedReason::Stale { file, manager, .. } => {
-                format!("run `{manager} install` in the app, and commit {file}")
+                format!("run `{manager} install` in {app}, and commit {file}")
             }
             UnresolvedReason::NotInCatalog(_) => format!("add {name} to that catalog, and install"),
             UnresolvedReason::NotFromRegistry(_) | UnresolvedReason::Alias(_) => {
-                format!("make the app depend on a registry release of {name}")
+                format!("make {app} depend on a registry release of {name}")
             }
             UnresolvedReason::HoistingUnknown => format!(
-                "declare {name} in the app, at one version with the workspaces above it, and install"
+                "declare {name} in {app}, at one version with the workspaces above it, and install"
             ),
             UnresolvedReason::PeerNotInstalled | UnresolvedReason::BehindLoader(_) => {
                 format!("add {name} to the app's dependencies, and install")

@@ -113,7 +113,7 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems
         licenses: &args.licenses,
         overrides: &args.overrides,
     })?;
-    let pins = Guardrail::check(&manifest, &pipeline.app, None).problems;
+    let pins = Guardrail::check(&manifest, &pipeline.apps, None).problems;
     Problems::unless_empty(
         pins.into_iter().filter(|problem| problem.library.as_ref() == Some(name)).collect(),
     )?;

@@ -35,9 +35,9 @@ fn audit() -> Result<GateResult, Problems> {
     let project = open::project(Access::Peek)?;
     let lock = open::current_lock(&project)?;
     let today = Timestamp::now().to_zoned_datetime(TimeZone::UTC).date();
-    let app = project.app()?;
+    let apps = project.apps()?;
     open::start_threads()?;
-    let audit = Audit::run(&project.manifest, &lock, &app, &project.client(&app, false)?, today)?;
+    let audit = Audit::run(&project.manifest, &lock, &apps, &project.client(&apps, false)?, today)?;
     let all_clear = format!("No known advisories (packages checked: {})", audit.packages);
     Ok(GateResult {
         all_clear: (audit.findings.is_empty() && audit.problems.is_empty()).then_some(all_clear),

@@ -38,7 +38,7 @@ fn check(network: &OfflineFlag) -> Result<GateResult, Problems> {
     let pipeline = open::pipeline(Access::Read, network)?;
     let manifest = &pipeline.project.manifest;
     let mut problems =
-        Guardrail::check(manifest, &pipeline.app, Some(&pipeline.stored.lock)).problems;
+        Guardrail::check(manifest, &pipeline.apps, Some(&pipeline.stored.lock)).problems;
     problems.extend(rules::lock::check(&pipeline.stored));
 
     let plan = BuildPlan { dependencies: AllowedUpdates::Frozen, ..BuildPlan::default() };

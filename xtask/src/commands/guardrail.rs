@@ -50,7 +50,7 @@ fn check() -> Result<(Guardrail, Vec<Problem>), Problem> {
     let read = project.lock();
     let stored = read.as_ref().ok().and_then(Option::as_ref);
     let mut guardrail =
-        Guardrail::check(&project.manifest, &project.app()?, stored.map(|stored| &stored.lock));
+        Guardrail::check(&project.manifest, &project.apps()?, stored.map(|stored| &stored.lock));
     guardrail.problems.extend(stored.and_then(StoredLock::conflict));
     let warnings = rules::lock::unchecked_dependencies(stored, &project.manifest);
     guardrail.problems.extend(read.err());

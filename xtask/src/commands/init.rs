@@ -18,9 +18,9 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The folder of the app's package.json [default: this one]
-    #[arg(long, value_name = "DIR")]
-    app: Option<PathBuf>,
+    /// The folder of the app's package.json; repeat it for several apps [default: this one]
+    #[arg(long = "app", value_name = "DIR")]
+    apps: Vec<PathBuf>,
     /// Write a GitHub Actions workflow; in an existing project, only that
     #[arg(long)]
     ci: bool,
@@ -40,10 +40,10 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
         _ => args.ci.then(ToolSource::of_this_binary).transpose()?,
     };
     let workflow = source.as_ref().map(|source| Workflow::plan(&new.root, source)).transpose()?;
-    let only_workflow = args.ci && args.app.is_none() && new.root.join(MANIFEST).exists();
+    let only_workflow = args.ci && args.apps.is_empty() && new.root.join(MANIFEST).exists();
     let mut report = CommandReport::default();
     if !only_workflow {
-        new.create(&args.app.unwrap_or_default())?;
+        new.create(&if args.apps.is_empty() { vec![PathBuf::new()] } else { args.apps })?;
         report = report
             .result(format!("Created {MANIFEST} and {LOCK}"))
             .note("add a library with `cargo vendored add NAME`");

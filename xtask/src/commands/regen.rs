@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let pipeline = open::pipeline_with_lock(project, stored, &args.network)?;
     let manifest = &pipeline.project.manifest;
 
-    let mut problems = Guardrail::check(manifest, &pipeline.app, None).problems;
+    let mut problems = Guardrail::check(manifest, &pipeline.apps, None).problems;
     if args.locked {
         problems.extend(rules::lock::check(&pipeline.stored));
     } else if !args.update_engine {

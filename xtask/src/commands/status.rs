@@ -18,12 +18,12 @@ pub struct Args {}
 /// Asks the registry for each library's versions. Violations are warnings here.
 pub fn run(Args {}: Args) -> Result<CommandReport, Problems> {
     let project = open::project(Access::Peek)?;
-    let app = project.app()?;
-    let client = project.client(&app, false)?;
+    let apps = project.apps()?;
+    let client = project.client(&apps, false)?;
     let stored = project.lock()?.map_or_else(|| StoredLock::of(Lock::empty()), Ok)?;
-    let guardrail = Guardrail::check(&project.manifest, &app, Some(&stored.lock));
+    let guardrail = Guardrail::check(&project.manifest, &apps, Some(&stored.lock));
     open::start_threads()?;
-    let age = MinimumAge::new(&project.manifest, &stored, &app, &client);
+    let age = MinimumAge::new(&project.manifest, &stored, &apps, &client);
     let rows = status::rows(&guardrail, &client, &age);
     let report = CommandReport::default().result(tables::status(&rows));
     let unanswered = Problems::collect(rows.into_iter().map(|row| row.reach)).err();

@@ -104,8 +104,10 @@ fn choose(pipeline: &Pipeline, target: &LibrarySpec, args: &Args) -> Result<Vers
     }
     let sandbox_only = library.sandbox_only.is_some();
     let version = if args.deps && spec.is_none() {
-        let ceiling = guardrail::ceiling(&pipeline.app, name, sandbox_only);
-        ceiling.map(|ceiling| versions::kept_pin(&library.version, ceiling.as_ref()))
+        let ceiling = guardrail::ceiling(&pipeline.apps, name, sandbox_only);
+        ceiling.map(|ceiling| {
+            versions::kept_pin(&library.version, ceiling.map(|it| it.version).as_ref())
+        })
     } else {
         pipeline.choose_pin(target, sandbox_only)
     };

@@ -12,6 +12,7 @@ use super::error::{NpmError, Result};
 use super::http::{JSON, RegistryQuery};
 use super::registry_address::RegistryAddress;
 use super::request_error::{MAX_BODY_BYTES, RequestFault};
+use super::routes::AppRoutes;
 use crate::model::manifest::AuditRegistry;
 use crate::model::package_id::PackageId;
 
@@ -38,32 +39,32 @@ pub struct AuditAnswers {
 
 /// Asks each registry about its own packages, and `other` about those that it may hear of.
 pub(super) fn ask(
-    connection: &Connection,
+    routes: &AppRoutes,
     releases: &BTreeSet<AuditedRelease>,
     other: Option<&AuditRegistry>,
-) -> Result<AuditAnswers> {
-    if connection.offline {
-        return Err(NpmError::OfflineAudit);
-    }
+) -> AuditAnswers {
     let mut answers = AuditAnswers::default();
-    let mut questions = BTreeMap::<RegistryAddress, BTreeSet<&PackageId>>::new();
+    let mut questions = BTreeMap::<RegistryAddress, (&Connection, BTreeSet<&PackageId>)>::new();
     for AuditedRelease { id, fetched_as } in releases {
+        let connection = &*routes.of(fetched_as).connection;
         let registry = match other.filter(|it| it.may_hear(&id.name) && it.may_hear(fetched_as)) {
             Some(other) => Ok(RegistryAddress::at(other.url.clone())),
             None => connection.registry_of(fetched_as),
         };
         match registry {
-            Ok(registry) => drop(questions.entry(registry).or_default().insert(id)),
+            Ok(registry) => {
+                questions.entry(registry).or_insert((connection, BTreeSet::new())).1.insert(id);
+            }
             Err(error) => answers.failures.push(error),
         }
     }
-    for (registry, ids) in &questions {
+    for (registry, (connection, ids)) in &questions {
         match ask_one(connection, registry, ids) {
             Ok(reply) => answers.add(registry, ids, &reply),
             Err(error) => answers.failures.push(error),
         }
     }
-    Ok(answers)
+    answers
 }
 
 type Reply = BTreeMap<String, Vec<Advisory>>;

@@ -12,12 +12,12 @@ use super::audit::{self, AuditAnswers, AuditedRelease};
 use super::cache::Cache;
 use super::connection::Connection;
 use super::environment::Environment;
-use super::error::Result;
+use super::error::{NpmError, Result};
 use super::executable;
-use super::metadata::Metadata;
 use super::packument::{Packument, Release};
+use super::routes::{AppRoute, AppRoutes};
 use super::same_package;
-use super::tarballs::{Tarball, Tarballs};
+use super::tarballs::Tarball;
 use crate::model::integrity::Integrity;
 use crate::model::manifest::AuditRegistry;
 
@@ -26,54 +26,49 @@ pub struct ClientSettings {
     pub environment: Environment,
     /// The folder of `registry.toml`, whose `.npmrc` is read.
     pub project_folder: PathBuf,
-    pub app: AppInstall,
+    /// At least one.
+    pub apps: Vec<AppInstall>,
     /// Where tarballs go, if not in the user's cache.
     pub cache_dir: Option<PathBuf>,
     /// Use only the cache.
     pub offline: bool,
 }
 
-/// Talks to the registries that the app's package manager would. Threads share one by reference.
+/// Talks to the registries that the apps' package managers would. Threads share one by reference.
 pub struct Client {
-    connection: Arc<Connection>,
+    routes: AppRoutes,
     cache: Arc<Cache>,
-    metadata: Arc<Metadata>,
-    tarballs: Tarballs,
+    offline: bool,
 }
 
 impl Client {
     /// Reads nothing until it is needed.
     pub fn new(settings: ClientSettings) -> Result<Self> {
-        let ClientSettings { environment, project_folder, app, cache_dir, offline } = settings;
+        let ClientSettings { environment, project_folder, apps, cache_dir, offline } = settings;
         let cache = Arc::new(Cache::new(cache_dir, environment.user_cache_dir())?);
-        let connection = Arc::new(Connection::new(environment, project_folder, app, offline));
-        let metadata = Arc::new(Metadata::new(connection.clone(), cache.clone()));
-        let tarballs = Tarballs {
-            connection: connection.clone(),
-            cache: cache.clone(),
-            metadata: metadata.clone(),
-        };
-        Ok(Self { connection, cache, metadata, tarballs })
+        let connect =
+            |app| Connection::new(environment.clone(), project_folder.clone(), app, offline);
+        Ok(Self { routes: AppRoutes::new(apps.into_iter().map(connect), &cache), cache, offline })
     }
 
     /// Every version of `name`, asked for once per client. Offline, the last answer seen.
     pub fn packument(&self, name: &str) -> Result<Arc<Packument>> {
-        self.metadata.packument(name)
+        self.routes.of(name).metadata.packument(name)
     }
 
     /// When a version was published, if the registry says.
     pub fn published(&self, name: &str, version: &Version) -> Result<Option<Timestamp>> {
-        self.metadata.published(name, version)
+        self.routes.of(name).metadata.published(name, version)
     }
 
     /// Whether the registry says of any version when it was published.
     pub fn has_dates(&self, name: &str) -> Result<bool> {
-        self.metadata.has_dates(name)
+        self.routes.of(name).metadata.has_dates(name)
     }
 
     /// One version's metadata, without the whole packument where the registry allows.
     pub fn release(&self, name: &str, version: &Version) -> Result<Release> {
-        self.metadata.release(name, version)
+        self.routes.of(name).metadata.release(name, version)
     }
 
     /// The tarball of a version. With `locked`, only those bytes will do, and a cached copy costs
@@ -84,19 +79,35 @@ impl Client {
         version: &Version,
         locked: Option<&Integrity>,
     ) -> Result<Tarball> {
-        self.tarballs.fetch(name, version, locked)
+        let tarball = self.routes.of(name).tarballs.fetch(name, version, locked)?;
+        for other in &self.routes.concerned(name)[1..] {
+            other.tarballs.check_hash(&tarball)?;
+        }
+        Ok(tarball)
     }
 
     /// A version's SHA-512, from metadata alone unless the registry knows only a weaker hash.
     pub fn integrity(&self, name: &str, version: &Version) -> Result<Integrity> {
-        self.tarballs.integrity(name, version)
+        self.routes.of(name).tarballs.integrity(name, version)
     }
 
     /// Checks that a locked release is what the registry of its route serves. Offline, and for a
     /// package of the general registry, nothing is asked.
     pub fn check_locked(&self, name: &str, version: &Version, locked: &Integrity) -> Result<()> {
-        let is_served = || Ok(self.integrity(name, version)? == *locked);
-        same_package::check_locked(&self.connection, name, version, is_served)
+        if self.offline {
+            return Ok(());
+        }
+        for AppRoute { connection, tarballs, .. } in self.routes.concerned(name) {
+            let is_served = || tarballs.serves(name, version, locked);
+            same_package::check_locked(connection, name, version, is_served)?;
+        }
+        self.check_shared(name, version, locked)
+    }
+
+    /// Checks that several apps would all get these bytes for a release, whichever registry each
+    /// has. With one app, or one registry, nothing is asked.
+    pub fn check_shared(&self, name: &str, version: &Version, ours: &Integrity) -> Result<()> {
+        self.routes.check_shared(name, version, ours)
     }
 
     /// The absolute path of a verified, runnable copy of the file at `path` in a package.
@@ -107,7 +118,8 @@ impl Client {
         integrity: &Integrity,
         path: &str,
     ) -> Result<PathBuf> {
-        executable::runnable_copy(&self.tarballs, &self.cache.local, name, version, integrity, path)
+        let tarballs = &self.routes.of(name).tarballs;
+        executable::runnable_copy(tarballs, &self.cache.local, name, version, integrity, path)
     }
 
     /// The advisories of these releases. Each name goes only to the registry that it came from,
@@ -117,6 +129,9 @@ impl Client {
         releases: &BTreeSet<AuditedRelease>,
         other: Option<&AuditRegistry>,
     ) -> Result<AuditAnswers> {
-        audit::ask(&self.connection, releases, other)
+        if self.offline {
+            return Err(NpmError::OfflineAudit);
+        }
+        Ok(audit::ask(&self.routes, releases, other))
     }
 }

@@ -42,6 +42,14 @@ impl Connection {
         Ok(self.http.get_or_init(|| http))
     }
 
+    /// Whether the app's lockfile or settings give the scope of `name` a registry of its own.
+    /// Settings that cannot be read may do so.
+    pub(super) fn may_route_scope(&self, name: &str) -> bool {
+        let Some((scope, _)) = name.split_once('/') else { return false };
+        (self.app.private_servers)(name).iter().any(|server| server != NPM_DEFAULT_REGISTRY)
+            || self.http().map_or(true, |http| http.npmrc.route(&scope_key(scope)).is_some())
+    }
+
     pub(super) fn registry_of(&self, name: &str) -> Result<RegistryAddress> {
         if !names::is_package(name) {
             return Err(NpmError::InvalidName(name.to_owned()));

@@ -73,6 +73,13 @@ pub enum NpmError {
     /// The registry that a locked package is routed to has other bytes, or lacks the version.
     #[error("the app's registry, {registry}, does not serve the locked {package}")]
     NotServed { package: String, registry: String },
+    /// Several apps get one name from different registries, which do not agree on a release.
+    #[error(
+        "the apps do not all get the same {package}: {registry}, which the app in {} uses, has \
+         other bytes or lacks it",
+        app.display()
+    )]
+    AppsDiffer { package: String, app: PathBuf, registry: String },
     /// A tarball does not have the hash that the app's lockfile records.
     #[error("the app locks {package} with a different integrity hash, {theirs}")]
     NotTheApps { package: String, theirs: String },
@@ -150,6 +157,11 @@ impl NpmError {
                  from registry.toml, run `cargo vendored regen --update-engine`, and `add` it again"
                     .into()
             }
+            Self::AppsDiffer { .. } => {
+                "route the package to one registry in every app's settings, or give each app a \
+                 registry.toml of its own"
+                    .into()
+            }
             Self::Config(error) => error.hint(),
             Self::Cache { cause, .. } if cause.kind() == io::ErrorKind::StorageFull => {
                 "free some disk space and run the command again".into()
@@ -173,6 +185,7 @@ impl NpmError {
                 | Self::OtherOrigin { .. }
                 | Self::NotTheApps { .. }
                 | Self::NotServed { .. }
+                | Self::AppsDiffer { .. }
                 | Self::Archive { .. }
         )
     }
@@ -185,7 +198,9 @@ impl From<NpmError> for Problem {
                 ProblemCode::NotFound
             }
             NpmError::IntegrityMismatch { .. } => ProblemCode::Integrity,
-            NpmError::NotTheApps { .. } | NpmError::NotServed { .. } => ProblemCode::HashClash,
+            NpmError::NotTheApps { .. }
+            | NpmError::NotServed { .. }
+            | NpmError::AppsDiffer { .. } => ProblemCode::HashClash,
             _ => ProblemCode::Registry,
         };
         let problem = Self::unable(code, &error).maybe_hint(error.hint());

@@ -26,6 +26,7 @@ mod packument;
 mod pnpm_workspace;
 mod registry_address;
 mod request_error;
+mod routes;
 mod same_package;
 mod settings_file;
 mod sources;

@@ -25,7 +25,7 @@ pub(super) fn check_registry(
 ) -> Result<()> {
     let releases = (connection.app.releases)(name);
     let has_hash = |release: &&AppRelease| !release.integrity.is_empty();
-    if releases.iter().filter(has_hash).any(|release| release.version == *version) {
+    if has_hash_of(connection, name, version) {
         return Ok(());
     }
     let (registry, npmrc) = (connection.registry_of(name)?, &connection.http()?.npmrc);
@@ -63,25 +63,29 @@ pub(super) fn check_locked(
     is_served: impl Fn() -> Result<bool>,
 ) -> Result<()> {
     let releases = (connection.app.releases)(name);
-    let has_hash = releases.iter().any(|it| it.version == *version && !it.integrity.is_empty());
     let mut origins = releases.iter().flat_map(|release| &release.origins);
     let may_be_routed =
         name.starts_with('@') || origins.any(|it| matches!(it, ReleaseOrigin::Named(_)));
-    if connection.offline || has_hash || !may_be_routed {
+    if has_hash_of(connection, name, version) || !may_be_routed {
         return Ok(());
     }
     let registry = connection.registry_of(name)?;
     if registry.is_general(&connection.http()?.npmrc) {
         return Ok(());
     }
-    match is_served() {
-        Ok(true) => Ok(()),
-        Ok(false) | Err(NpmError::UnknownVersion { .. }) => Err(NpmError::NotServed {
-            package: format!("{name}@{version}"),
-            registry: registry.base().origin().ascii_serialization(),
-        }),
-        Err(error) => Err(error),
+    if is_served()? {
+        return Ok(());
     }
+    Err(NpmError::NotServed {
+        package: format!("{name}@{version}"),
+        registry: registry.base().origin().ascii_serialization(),
+    })
+}
+
+/// Whether the app's lockfile has a hash of this release.
+pub(super) fn has_hash_of(connection: &Connection, name: &str, version: &Version) -> bool {
+    let releases = (connection.app.releases)(name);
+    releases.iter().any(|it| it.version == *version && !it.integrity.is_empty())
 }
 
 /// Checks a tarball against the app's hash, where that is not the SHA-512 that the guardrail

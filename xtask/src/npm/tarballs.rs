@@ -39,18 +39,30 @@ impl Tarballs {
         locked: Option<&Integrity>,
     ) -> Result<Tarball> {
         if locked.is_none() {
-            let download = |version: &Version| Ok(self.fetch_any(name, version, None)?.bytes);
-            same_package::check_registry(
-                &self.connection,
-                &self.metadata,
-                name,
-                version,
-                download,
-            )?;
+            self.check_registry(name, version)?;
         }
         let tarball = self.fetch_any(name, version, locked)?;
-        same_package::check_tarball(&self.connection, name, version, &tarball.bytes)?;
+        self.check_hash(&tarball)?;
         Ok(tarball)
+    }
+
+    /// Checks that the registry of `name` is the app's, or a mirror of it.
+    pub(super) fn check_registry(&self, name: &str, version: &Version) -> Result<()> {
+        let download = |version: &Version| Ok(self.fetch_any(name, version, None)?.bytes);
+        same_package::check_registry(&self.connection, &self.metadata, name, version, download)
+    }
+
+    /// Checks a tarball against a hash of the app's that the guardrail cannot compare.
+    pub(super) fn check_hash(&self, Tarball { name, version, bytes, .. }: &Tarball) -> Result<()> {
+        same_package::check_tarball(&self.connection, name, version, bytes)
+    }
+
+    /// Whether the registry has this release, with this hash.
+    pub(super) fn serves(&self, name: &str, version: &Version, hash: &Integrity) -> Result<bool> {
+        match self.integrity(name, version) {
+            Err(NpmError::UnknownVersion { .. }) => Ok(false),
+            served => Ok(served? == *hash),
+        }
     }
 
     fn fetch_any(

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use nodejs_semver::Version;
-
 use super::table::Table;
 use crate::model::manifest::ProjectManifest;
 use crate::model::wording;
@@ -21,7 +19,7 @@ pub fn build(build: &Build, shown: impl Fn(&BuiltLibrary) -> bool) -> Table {
             table.row([
                 pin.name.clone(),
                 locked.version.to_string(),
-                pin.app.as_ref().map_or(pin.status.to_string(), ToString::to_string),
+                pin.app_version().map_or(pin.status.to_string(), |app| app.to_string()),
                 wording::size(built.snapshot.size.bundle),
                 locked.bundle_sha256.chars().take(12).collect(),
                 built.tests.map_or("not run".into(), |tests| tests.to_string()),
@@ -35,7 +33,7 @@ pub fn build(build: &Build, shown: impl Fn(&BuiltLibrary) -> bool) -> Table {
 pub fn guardrail(guardrail: &Guardrail) -> Table {
     let mut table = Table::new(&["library", "pinned", "app", "status"]);
     let mut row = |label: String, pin: &Comparison| {
-        let app = or_dash(pin.app.as_ref());
+        let app = or_dash(pin.app_version());
         table.row([label, pin.pinned.to_string(), app, pin.status.to_string()]);
     };
     for library in &guardrail.libraries {
@@ -54,7 +52,7 @@ pub fn status(rows: &[StatusRow]) -> Table {
             [reach.allowed.as_ref(), reach.newest.as_ref()].map(or_dash)
         });
         let name = dependency.map_or_else(|| pin.name.clone(), label);
-        let (pinned, app) = (pin.pinned.to_string(), or_dash(pin.app.as_ref()));
+        let (pinned, app) = (pin.pinned.to_string(), or_dash(pin.app_version()));
         table.row([name, pinned, app, allowed, newest, pin.status.to_string()]);
     }
     table
@@ -93,6 +91,6 @@ pub fn audit(audit: &Audit) -> Option<Table> {
     (!audit.findings.is_empty()).then_some(table)
 }
 
-fn or_dash(version: Option<&Version>) -> String {
-    version.map_or("-".into(), ToString::to_string)
+fn or_dash(version: Option<impl ToString>) -> String {
+    version.map_or("-".into(), |version| version.to_string())
 }

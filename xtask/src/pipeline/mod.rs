@@ -37,7 +37,7 @@ pub use progress::Progress;
 pub use resolve::{AllowedUpdates, MinimumAge, named_version};
 pub use test::{SuiteScope, TestCounts, starter_suite};
 
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::lock::StoredLock;
 use crate::model::manifest::ProjectManifest;
 use crate::model::package_id::PackageId;
@@ -59,8 +59,8 @@ pub struct Pipeline {
     pub project: Project,
     /// The lock on disk.
     pub stored: StoredLock,
-    /// The app that bounds the pins.
-    pub app: App,
+    /// The apps that bound the pins.
+    pub apps: Apps,
     pub client: Client,
     /// Each build gets a display of its own, which it drops before anything else is printed.
     start_progress: fn() -> Box<dyn Progress>,
@@ -74,31 +74,31 @@ impl Pipeline {
         offline: bool,
         start_progress: fn() -> Box<dyn Progress>,
     ) -> Result<Self, Problem> {
-        let app = project.app()?;
-        Ok(Self { client: project.client(&app, offline)?, app, project, stored, start_progress })
+        let apps = project.apps()?;
+        Ok(Self { client: project.client(&apps, offline)?, apps, project, stored, start_progress })
     }
 
     /// The version to pin for `spec`. One that is ahead of the app is refused.
     pub fn choose_pin(&self, spec: &LibrarySpec, sandbox_only: bool) -> Result<Version, Problem> {
-        let Self { project, stored, app, client, .. } = self;
-        let age = MinimumAge::new(&project.manifest, stored, app, client);
-        resolve::pin(spec, sandbox_only, app, &stored.hashes, client, &age)
+        let Self { project, stored, apps, client, .. } = self;
+        let age = MinimumAge::new(&project.manifest, stored, apps, client);
+        resolve::pin(spec, sandbox_only, apps, &stored.hashes, client, &age)
     }
 
     /// Builds `manifest`, which may be a proposal that is not on disk. It fails only where no
     /// bytecode can be made; broken policy, guardrail and suites are problems in the [`Build`].
     pub fn build(&self, manifest: &ProjectManifest, plan: &BuildPlan) -> Result<Build, Problems> {
-        let Self { project: Project { files, .. }, stored, app, client, .. } = self;
+        let Self { project: Project { files, .. }, stored, apps, client, .. } = self;
         let progress = &*(self.start_progress)();
         let buildable = &match plan.skip_violations {
-            true => guardrail::without_violations(manifest, app, &stored.lock, &plan.targets),
+            true => guardrail::without_violations(manifest, apps, &stored.lock, &plan.targets),
             false => manifest.clone(),
         };
 
-        let resolver = Resolver::new(buildable, stored, app, client, progress);
+        let resolver = Resolver::new(buildable, stored, apps, client, progress);
         let Assembled { libraries: compiled, bundler, mut problems } =
             assemble::assemble(buildable, plan, stored, &resolver, files, progress)?;
-        let age = MinimumAge::new(buildable, stored, app, client);
+        let age = MinimumAge::new(buildable, stored, apps, client);
         problems.extend(buildable.libraries.values().filter_map(|it| age.check_pin(it).err()));
         let before = &stored.lock.libraries;
         let suites = test::due_suites(plan.suites, &plan.targets, before, &compiled.locked, files)?;
@@ -123,7 +123,7 @@ impl Pipeline {
             };
             libraries.insert(name, BuiltLibrary { snapshot, contents, tests, starter_suite });
         }
-        let guardrail = Guardrail::check(&manifest, app, Some(&lock));
+        let guardrail = Guardrail::check(&manifest, apps, Some(&lock));
         Ok(Build { manifest, lock, registry, libraries, guardrail, problems })
     }
 
@@ -148,7 +148,7 @@ impl Pipeline {
     ) -> Result<(BTreeMap<String, TestCounts>, Vec<Problem>), Problems> {
         let Project { manifest, files, .. } = &self.project;
         let progress = &*(self.start_progress)();
-        let resolver = Resolver::new(manifest, &self.stored, &self.app, &self.client, progress);
+        let resolver = Resolver::new(manifest, &self.stored, &self.apps, &self.client, progress);
         let trees = manifest
             .libraries
             .par_iter()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::access::{Access, Notify, lock_project};
 use super::transaction::{self, CommitLock, FileChange};
-use crate::app::App;
+use crate::app::{App, AppError};
 use crate::model::code::ProblemCode;
 use crate::model::lock::Lock;
 use crate::model::manifest::ProjectManifest;
@@ -31,8 +31,8 @@ impl NewProject {
         Ok(Self { root, notify, _access: access })
     }
 
-    /// Writes `registry.toml` and an empty lock, for the app in the folder `app`.
-    pub fn create(&self, app: &Path) -> Result<(), Problem> {
+    /// Writes `registry.toml` and an empty lock, for the apps in these folders.
+    pub fn create(&self, apps: &[PathBuf]) -> Result<(), Problem> {
         let root = &self.root;
         let is_there = |file: &&str| root.join(file).symlink_metadata().is_ok();
         if let Some(file) = [MANIFEST, LOCK].into_iter().find(is_there) {
@@ -40,17 +40,27 @@ impl NewProject {
             "this is a project already; try `cargo vendored add NAME` or `cargo vendored init --ci`",
         ));
         }
-        // An absolute path would not hold in anyone else's checkout.
-        let app = app.strip_prefix(root).unwrap_or(app).to_string_lossy();
-        let app = if app.is_empty() { "." } else { &app };
-        App::load(root.join(app))
-            .map_err(|error| Problem::from(error).hint("name the app's folder with `--app DIR`"))?;
+        let apps = apps.iter().map(|app| self.app_path(app)).collect::<Result<Vec<_>, _>>()?;
 
         let mut changes = vec![FileChange::write(LOCK, Lock::empty().to_toml().into_bytes())];
         if !root.join(IGNORE_FILE).exists() {
             changes.push(FileChange::write(IGNORE_FILE, IGNORED.as_bytes()));
         }
-        changes.push(FileChange::write(MANIFEST, ProjectManifest::starter(app)?.text.into_bytes()));
+        changes
+            .push(FileChange::write(MANIFEST, ProjectManifest::starter(&apps)?.text.into_bytes()));
         transaction::commit(root, &changes, self.notify)
+    }
+
+    /// An app's folder as `registry.toml` is to spell it, once it is seen to hold an app.
+    fn app_path(&self, folder: &Path) -> Result<String, Problem> {
+        // An absolute path would not hold in anyone else's checkout.
+        let path = folder.strip_prefix(&self.root).unwrap_or(folder).to_string_lossy();
+        let path = if path.is_empty() { "." } else { &path };
+        match App::load(self.root.join(path)) {
+            Ok(_) => Ok(path.into()),
+            Err(error @ AppError::Manifest { .. }) => Err(error.into()),
+            Err(error) => Err(Problem::from(error)
+                .hint("name the folder of the app's package.json with `--app DIR`")),
+        }
     }
 }

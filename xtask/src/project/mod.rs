@@ -18,7 +18,7 @@ pub use files::ProjectFiles;
 pub use transaction::FileChange;
 pub use workflow::{ToolSource, Workflow};
 
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::code::ProblemCode;
 use crate::model::lock::StoredLock;
 use crate::model::manifest::ProjectManifest;
@@ -68,19 +68,19 @@ impl Project {
         })
     }
 
-    /// The app whose versions bound the pins.
-    pub fn app(&self) -> Result<App, Problem> {
-        let app = App::load(self.files.root.join(&self.manifest.app_path));
-        app.map_err(|error| Problem::from(error).at(self.manifest.app_line))
+    /// The apps whose versions bound the pins.
+    pub fn apps(&self) -> Result<Apps, Problem> {
+        Apps::load(&self.files.root, &self.manifest.apps)
     }
 
-    /// A registry client with this project's cache, which asks the registries that the app does.
-    pub fn client(&self, app: &App, offline: bool) -> Result<Client, Problem> {
+    /// A registry client with this project's cache, which asks the registries that the apps do.
+    pub fn client(&self, apps: &Apps, offline: bool) -> Result<Client, Problem> {
         let root = &self.files.root;
-        let (project_folder, app) = (root.clone(), app.install());
+        let (project_folder, apps) =
+            (root.clone(), apps.iter().map(|it| it.app.install()).collect());
         let cache_dir = self.manifest.cache_path.as_ref().map(|path| root.join(path));
         let environment = Environment::current();
-        Ok(Client::new(ClientSettings { environment, project_folder, app, cache_dir, offline })?)
+        Ok(Client::new(ClientSettings { environment, project_folder, apps, cache_dir, offline })?)
     }
 
     /// Writes `changes` and `manifest`, all or nothing.

@@ -1,4 +1,5 @@
-//! The rule: what plugins get may lag what the app resolves, and never lead it.
+//! The rule: what plugins get may lag what the app resolves, and never lead it. Several apps
+//! each hold it by themselves, so the lowest bound counts.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -7,7 +8,7 @@ use std::fmt;
 use nodejs_semver::Version;
 use serde::Serialize;
 
-use crate::app::{App, Unresolved};
+use crate::app::{App, AppLabel, AppVersion, Apps, ListedApp, Unresolved};
 use crate::model::code::ProblemCode;
 use crate::model::lock::{Lock, LockedLibrary, LockedPackage};
 use crate::model::manifest::ProjectManifest;
@@ -35,8 +36,11 @@ pub struct Comparison {
     pub name: String,
     /// Ours.
     pub pinned: Version,
-    /// The app's.
+    /// The app's; of several apps, the lowest.
     pub app: Option<Version>,
+    /// Which of several apps has that version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub app_path: Option<String>,
     /// How they compare.
     pub status: PinStatus,
 }
@@ -76,46 +80,51 @@ pub enum PinStatus {
 
 impl Guardrail {
     /// Checks the pins and, given a lock, the dependencies and hashes in it.
-    pub fn check(manifest: &ProjectManifest, app: &App, lock: Option<&Lock>) -> Self {
+    pub fn check(manifest: &ProjectManifest, apps: &Apps, lock: Option<&Lock>) -> Self {
         let mut guardrail = Self::default();
         for library in manifest.libraries.values() {
-            guardrail.check_pin(library, app);
+            guardrail.check_pin(library, apps);
             if let Some(locked) = lock.and_then(|lock| lock.libraries.get(&library.name)) {
-                guardrail.check_dependencies(library, locked, app);
-                guardrail.check_shipped(library, locked, app);
+                guardrail.check_dependencies(library, locked, apps);
+                guardrail.check_shipped(library, locked, apps);
                 guardrail.problems.extend(super::lock::unlisted_shipped(library, locked));
-                let clashes = locked.packages.iter().filter_map(|(id, p)| hash_clash(id, p, app));
+                let clashes = locked.packages.iter().flat_map(|(id, package)| {
+                    apps.iter().filter_map(|app| hash_clash(id, package, app))
+                });
                 guardrail.problems.extend(clashes.map(|problem| problem.about(library)));
             }
         }
         guardrail
     }
 
-    fn check_pin(&mut self, library: &PinnedLibrary, app: &App) {
+    fn check_pin(&mut self, library: &PinnedLibrary, apps: &Apps) {
         let PinnedLibrary { name, version: pinned, .. } = library;
-        let resolved = app.resolve(name);
+        let resolved = apps.resolve(name);
         let (status, problem) = match (&resolved, &library.sandbox_only) {
             (Ok(app), None) => {
-                let status = PinStatus::of(pinned, app);
+                let status = PinStatus::of(pinned, &app.version);
                 (status, (status == PinStatus::Ahead).then(|| ahead(name, pinned, app)))
             }
             (Ok(app), Some(_)) => {
-                let message =
-                    format!("{name} is marked sandbox-only, but the app uses {name} {app}");
+                let message = format!(
+                    "{name} is marked sandbox-only, but {} uses {name} {}",
+                    app.app, app.version
+                );
                 let problem = Problem::refused(ProblemCode::SandboxOnly, message)
                     .hint("remove `sandbox-only`, so that the app's version bounds the pin");
-                (if pinned > app { PinStatus::Ahead } else { PinStatus::Unresolved }, Some(problem))
+                (
+                    if *pinned > app.version { PinStatus::Ahead } else { PinStatus::Unresolved },
+                    Some(problem),
+                )
             }
             (Err(why), Some(_)) if why.is_absent() => (PinStatus::SandboxOnly, None),
             (Err(why), _) => (PinStatus::Unresolved, Some(unresolved(name, why))),
         };
         self.problems.extend(problem.map(|problem| problem.about(library)));
-        let pin =
-            Comparison { name: name.clone(), pinned: pinned.clone(), app: resolved.ok(), status };
-        self.libraries.push(pin);
+        self.libraries.push(Comparison::new(name, pinned, resolved.ok(), status));
     }
 
-    fn check_dependencies(&mut self, library: &PinnedLibrary, locked: &LockedLibrary, app: &App) {
+    fn check_dependencies(&mut self, library: &PinnedLibrary, locked: &LockedLibrary, apps: &Apps) {
         let owner = &library.name;
         let edges = locked.packages.values().flat_map(|package| &package.dependencies);
         for (alias, edge) in edges {
@@ -125,16 +134,18 @@ impl Guardrail {
             let (name, overridden) = (&edge.package.name, locked.overrides.get(alias));
             let asked = DependencySpec::parse(name, &edge.range).range();
             let range = overridden.map(|range| DependencySpec::parse(name, range).range());
-            let in_range = bound(app, name, range.as_ref().unwrap_or(&asked));
-            let can_follow = in_range.is_some();
-            let (bound, cure) = match overridden.filter(|_| !can_follow) {
-                Some(_) => (
-                    bound_of_overridden(app, name, &asked),
-                    format!(
-                        "upgrade {name} in the app first, or take it out of {owner}'s `overrides`"
-                    ),
+            let bound = match &range {
+                Some(range) => bound_of_overridden(apps, name, range, &asked),
+                None => bound(apps, name, &asked),
+            };
+            let can_follow = bound
+                .as_ref()
+                .is_some_and(|it| range.as_ref().is_none_or(|range| range.satisfies(&it.version)));
+            let cure = match &bound {
+                Some(AppVersion { app, .. }) if !can_follow => format!(
+                    "upgrade {name} in {app} first, or take it out of {owner}'s `overrides`"
                 ),
-                None => (in_range, format!("run `cargo vendored upgrade {owner} --deps`")),
+                _ => format!("run `cargo vendored upgrade {owner} --deps`"),
             };
             let pin = Comparison::of_dependency(&edge.package, bound);
             let row =
@@ -143,27 +154,29 @@ impl Guardrail {
         }
     }
 
-    fn check_shipped(&mut self, library: &PinnedLibrary, locked: &LockedLibrary, app: &App) {
+    fn check_shipped(&mut self, library: &PinnedLibrary, locked: &LockedLibrary, apps: &Apps) {
         for (holder, shipped) in locked.shipped().filter(|(_, shipped)| shipped.bundled) {
             let Some(id) = shipped.id() else { continue };
-            let bound = match &shipped.range {
+            let bound = apps.lowest(|app| match &shipped.range {
                 // The app has the same tarball, and so this very copy. Few lockfiles list it.
-                _ if app_locks(app, holder) => Some(id.version.clone()),
+                _ if locks(app, holder) => Some(id.version.clone()),
                 Some(range) => {
-                    bound(app, &id.name, &DependencySpec::parse(&id.name, range).range())
+                    highest_within(app, &id.name, &DependencySpec::parse(&id.name, range).range())
                 }
                 None => highest_locked(app, &id.name),
-            };
+            });
+            let cure = format!(
+                "it ships inside {holder}; upgrade {} in {} first, or use another version of {}",
+                id.name,
+                bound.as_ref().map(|it| it.app.clone()).unwrap_or_default(),
+                holder.name
+            );
             let row = DependencyComparison {
                 library: library.name.clone(),
                 shipped_in: Some(holder.clone()),
                 can_follow: false,
                 pin: Comparison::of_dependency(&id, bound),
             };
-            let cure = format!(
-                "it ships inside {holder}; upgrade {} in the app first, or use another version of {}",
-                id.name, holder.name
-            );
             self.add(library, row, cure);
         }
     }
@@ -173,8 +186,8 @@ impl Guardrail {
         if own.any(|other| *other == row) {
             return;
         }
-        if let Comparison { name, pinned, app: Some(app), status: PinStatus::Ahead } = &row.pin {
-            let owner = &library.name;
+        if let (PinStatus::Ahead, Some(app)) = (row.pin.status, row.pin.app_version()) {
+            let (owner, Comparison { name, pinned, .. }) = (&library.name, &row.pin);
             let message = format!("{owner} bundles {name} {pinned}, ahead of the app's {app}");
             let problem = Problem::refused(ProblemCode::Ahead, message).hint(cure);
             self.problems.push(problem.about(library));
@@ -184,15 +197,25 @@ impl Guardrail {
 }
 
 impl Comparison {
-    fn of_dependency(id: &PackageId, app: Option<Version>) -> Self {
-        let status = app.as_ref().map_or(PinStatus::Unbounded, |it| PinStatus::of(&id.version, it));
-        Self { name: id.name.clone(), pinned: id.version.clone(), app, status }
+    fn new(name: &str, pinned: &Version, bound: Option<AppVersion>, status: PinStatus) -> Self {
+        let (app, app_path) = bound.map_or((None, None), |it| (Some(it.version), it.app.0));
+        Self { name: name.into(), pinned: pinned.clone(), app, app_path, status }
+    }
+
+    fn of_dependency(id: &PackageId, bound: Option<AppVersion>) -> Self {
+        let status = bound.as_ref().map(|it| PinStatus::of(&id.version, &it.version));
+        Self::new(&id.name, &id.version, bound, status.unwrap_or(PinStatus::Unbounded))
+    }
+
+    /// The bound, with the app that sets it.
+    pub fn app_version(&self) -> Option<AppVersion> {
+        Some(AppVersion { version: self.app.clone()?, app: AppLabel(self.app_path.clone()) })
     }
 }
 
-/// The app's version, which no pin may exceed; `None` for a library that only the sandbox uses.
-pub fn ceiling(app: &App, name: &str, sandbox_only: bool) -> Result<Option<Version>, Problem> {
-    match app.resolve(name) {
+/// The apps' lowest version, which no pin may exceed; `None` for a library that only the sandbox uses.
+pub fn ceiling(apps: &Apps, name: &str, sandbox_only: bool) -> Result<Option<AppVersion>, Problem> {
+    match apps.resolve(name) {
         Ok(version) => Ok(Some(version)),
         Err(why) if sandbox_only && why.is_absent() => Ok(None),
         Err(why) => Err(unresolved(name, &why)),
@@ -204,11 +227,11 @@ pub fn ceiling(app: &App, name: &str, sandbox_only: bool) -> Result<Option<Versi
 /// others, and so must not build them.
 pub fn without_violations(
     manifest: &ProjectManifest,
-    app: &App,
+    apps: &Apps,
     lock: &Lock,
     targets: &BTreeSet<String>,
 ) -> ProjectManifest {
-    let violations = Guardrail::check(manifest, app, None).problems;
+    let violations = Guardrail::check(manifest, apps, None).problems;
     let violators: BTreeSet<_> = violations.into_iter().filter_map(|it| it.library).collect();
     let mut allowed = manifest.clone();
     allowed.libraries.retain(|name, library| {
@@ -221,37 +244,60 @@ pub fn without_violations(
     allowed
 }
 
-/// The highest version of a dependency that the app locks within `range`.
-pub fn bound(app: &App, name: &str, range: &DependencyRange) -> Option<Version> {
-    let versions = app.locked(name).iter().map(|locked| &locked.version);
-    versions.filter(|version| range.satisfies(version)).max().cloned()
+/// The highest version of a dependency that an app locks within `range`; of several apps, the lowest
+/// of those.
+pub fn bound(apps: &Apps, name: &str, range: &DependencyRange) -> Option<AppVersion> {
+    apps.lowest(|app| highest_within(app, name, range))
 }
 
-/// The bound of a dependency whose override admits none of the app's versions: the one that its
-/// package `asked` for, or else the app's highest. So an override cannot step out of the rule.
-pub fn bound_of_overridden(app: &App, name: &str, asked: &DependencyRange) -> Option<Version> {
-    bound(app, name, asked).or_else(|| highest_locked(app, name))
+/// The bound of a dependency that is overridden to `range`. Where that admits none of an app's
+/// versions, the range that its package `asked` for counts, or else the app's highest. So an
+/// override cannot step out of the rule.
+pub fn bound_of_overridden(
+    apps: &Apps,
+    name: &str,
+    range: &DependencyRange,
+    asked: &DependencyRange,
+) -> Option<AppVersion> {
+    apps.lowest(|app| {
+        let within = [range, asked].into_iter().find_map(|it| highest_within(app, name, it));
+        within.or_else(|| highest_locked(app, name))
+    })
+}
+
+fn highest_within(app: &App, name: &str, range: &DependencyRange) -> Option<Version> {
+    let versions = app.locked(name).iter().map(|locked| &locked.version);
+    versions.filter(|version| range.satisfies(version)).max().cloned()
 }
 
 fn highest_locked(app: &App, name: &str) -> Option<Version> {
     app.locked(name).last().map(|locked| locked.version.clone())
 }
 
-/// Whether the app's lockfile has this release, at any depth.
-pub fn app_locks(app: &App, id: &PackageId) -> bool {
+/// Whether any app's lockfile has this release, at any depth.
+pub fn app_locks(apps: &Apps, id: &PackageId) -> bool {
+    apps.iter().any(|it| locks(&it.app, id))
+}
+
+fn locks(app: &App, id: &PackageId) -> bool {
     app.locked(&id.name).iter().any(|locked| locked.version == id.version)
 }
 
-/// The SHA-512 hashes that the app's lockfile has for a release, in SRI form.
-pub fn app_hashes<'a>(app: &'a App, id: &'a PackageId) -> impl Iterator<Item = &'a String> {
+/// The SHA-512 hashes that the apps' lockfiles have for a release, in SRI form.
+pub fn app_hashes<'a>(apps: &'a Apps, id: &'a PackageId) -> impl Iterator<Item = &'a String> {
+    apps.iter().flat_map(|it| hashes(&it.app, id))
+}
+
+fn hashes<'a>(app: &'a App, id: &'a PackageId) -> impl Iterator<Item = &'a String> {
     let same = app.release(&id.name, &id.version).into_iter();
     same.flat_map(|locked| &locked.integrity).filter(|hash| hash.starts_with("sha512-"))
 }
 
 /// The refusal of a version that leads the app's.
-pub fn ahead(name: &str, pinned: &Version, app: &Version) -> Problem {
-    Problem::refused(ProblemCode::Ahead, format!("{name} {pinned} is ahead of the app's {app}"))
-        .hint(format!("upgrade the app first, or run `cargo vendored upgrade {name}@{app}`"))
+pub fn ahead(name: &str, pinned: &Version, bound: &AppVersion) -> Problem {
+    let AppVersion { version, app } = bound;
+    Problem::refused(ProblemCode::Ahead, format!("{name} {pinned} is ahead of the app's {bound}"))
+        .hint(format!("upgrade {app} first, or run `cargo vendored upgrade {name}@{version}`"))
 }
 
 /// The refusal of a library for which the app gives no version.
@@ -267,13 +313,14 @@ fn unresolved(name: &str, why: &Unresolved) -> Problem {
     Problem::refused(ProblemCode::Unresolved, why).maybe_hint(hint)
 }
 
-fn hash_clash(id: &PackageId, package: &LockedPackage, app: &App) -> Option<Problem> {
-    let mut hashes = app_hashes(app, id).peekable();
+fn hash_clash(id: &PackageId, package: &LockedPackage, listed: &ListedApp) -> Option<Problem> {
+    let ListedApp { app, label } = listed;
+    let mut hashes = hashes(app, id).peekable();
     let theirs = (*hashes.peek()?).clone();
     let ours = package.integrity.to_string();
     hashes.all(|hash| *hash != ours).then(|| {
         let message = format!(
-            "the app locks {id} with a different integrity hash\nours:  {ours}\napp's: {theirs}"
+            "{label} locks {id} with a different integrity hash\nours:  {ours}\napp's: {theirs}"
         );
         Problem::refused(ProblemCode::HashClash, message).hint(
             "one release has one hash: a lockfile was edited, or a registry served other bytes; \

@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use nodejs_semver::{Range, Version};
 
 use super::guardrail::{self, Comparison, PinStatus};
+use crate::app::AppVersion;
 use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
 use crate::model::spec::{DependencyRange, DependencySpec, LibrarySpec};
@@ -111,10 +112,10 @@ pub fn kept_pin(pinned: &Version, ceiling: Option<&Version>) -> Version {
 pub fn refuse_ahead(
     name: &str,
     pin: Version,
-    ceiling: Option<&Version>,
+    ceiling: Option<&AppVersion>,
 ) -> Result<Version, Problem> {
     match ceiling {
-        Some(app) if pin > *app => Err(guardrail::ahead(name, &pin, app)),
+        Some(app) if pin > app.version => Err(guardrail::ahead(name, &pin, app)),
         _ => Ok(pin),
     }
 }

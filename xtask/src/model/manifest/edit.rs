@@ -26,8 +26,13 @@ pub struct NewLibrary<'a> {
     pub overrides: &'a [(String, String)],
 }
 
-pub fn set_app_path(document: &mut DocumentMut, path: &str) {
-    replace(&mut document["app"]["path"], path);
+pub fn set_app_paths(document: &mut DocumentMut, paths: &[String]) {
+    if let [path] = paths {
+        return replace(&mut document["app"]["path"], path);
+    }
+    let comment = " # no pin may be ahead of the lowest version that these apps resolve";
+    document["app"]["path"] = Item::None;
+    document["app"]["paths"] = value(Value::from_iter(paths).decorated(" ", comment));
 }
 
 pub fn set_pin(document: &mut DocumentMut, name: &str, version: &Version) {

@@ -1,5 +1,6 @@
 //! `registry.toml`: what a person decides.
 
+mod app_path;
 mod audit;
 mod edit;
 mod raw;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use nodejs_semver::Version;
 use toml_edit::DocumentMut;
 
+pub use app_path::AppPath;
 pub use audit::AuditRegistry;
 pub use edit::NewLibrary;
 pub use waiver::Waiver;
@@ -33,10 +35,8 @@ const DEFAULT_MIN_AGE_DAYS: u32 = 3;
 pub struct ProjectManifest {
     /// The clean text that this was parsed from.
     pub text: String,
-    /// The app's package folder, from the project's root.
-    pub app_path: PathBuf,
-    /// The line that names the app.
-    pub app_line: u32,
+    /// The apps that bound the pins. There is at least one.
+    pub apps: Vec<AppPath>,
     /// The bundler's version.
     pub esbuild: Version,
     /// The line that pins the bundler.
@@ -73,8 +73,7 @@ impl ProjectManifest {
         let licenses =
             raw.policy.licenses.map(|all| all.iter().map(|l| checker.license(l)).collect());
         Ok(Self {
-            app_path: raw.app.path.get_ref().into(),
-            app_line: checker.line(&raw.app.path),
+            apps: checker.apps(raw.app)?,
             esbuild: checker.pin("esbuild", &raw.bundler.esbuild)?,
             esbuild_line: checker.line(&raw.bundler.esbuild),
             platforms: raw.bundler.platforms,
@@ -93,9 +92,9 @@ impl ProjectManifest {
     }
 
     /// The manifest of a new project.
-    pub fn starter(app_path: &str) -> Result<Self, Problem> {
+    pub fn starter(app_paths: &[String]) -> Result<Self, Problem> {
         let template = Self::parse(text::clean(include_str!("template.toml")))?;
-        template.edited(|document| edit::set_app_path(document, app_path))
+        template.edited(|document| edit::set_app_paths(document, app_paths))
     }
 
     /// The library of that name, or an error that lists the known ones.

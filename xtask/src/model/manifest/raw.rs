@@ -11,7 +11,7 @@ use crate::model::bundle_for::BundleFor;
 #[serde(deny_unknown_fields)]
 pub struct RawManifest {
     pub format: u32,
-    pub app: RawPath,
+    pub app: RawApp,
     pub bundler: RawBundler,
     pub cache: Option<RawPath>,
     pub audit: Option<RawAudit>,
@@ -21,6 +21,13 @@ pub struct RawManifest {
     pub libraries: BTreeMap<Spanned<String>, RawLibrary>,
     #[serde(default)]
     pub waivers: Vec<RawWaiver>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `path` or `paths`")]
+pub struct RawApp {
+    pub path: Option<Spanned<String>>,
+    pub paths: Option<Spanned<Vec<Spanned<String>>>>,
 }
 
 #[derive(Deserialize)]

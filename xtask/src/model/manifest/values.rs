@@ -7,8 +7,9 @@ use nodejs_semver::{Range, Version};
 use toml::Spanned;
 use url::Url;
 
+use super::app_path::AppPath;
 use super::audit::AuditRegistry;
-use super::raw::{RawAudit, RawLibrary, RawWaiver};
+use super::raw::{RawApp, RawAudit, RawLibrary, RawWaiver};
 use super::waiver::Waiver;
 use crate::model::code::ProblemCode;
 use crate::model::names;
@@ -23,6 +24,29 @@ use crate::model::wording::closest;
 pub struct ValueChecker<'a>(pub &'a str);
 
 impl ValueChecker<'_> {
+    pub fn apps(self, raw: RawApp) -> Result<Vec<AppPath>, Problem> {
+        let cure = "under [app], write `path = \"DIR\"` for one app, or `paths = [\"DIR\", \"DIR\"]` \
+            for several";
+        let paths = match (raw.path, raw.paths) {
+            (Some(path), None) => vec![path],
+            (None, Some(paths)) if paths.get_ref().is_empty() => {
+                return Err(self.invalid(&paths, "`paths` is empty").hint(cure));
+            }
+            (None, Some(paths)) => paths.into_inner(),
+            (Some(path), Some(_)) => {
+                let problem = self.invalid(&path, "[app] has both `path` and `paths`");
+                return Err(problem.hint("delete `path`, and list every app's folder in `paths`"));
+            }
+            (None, None) => {
+                let message = format!("{MANIFEST}: [app] names no folder");
+                return Err(Problem::unable(ProblemCode::Manifest, message).hint(cure));
+            }
+        };
+        let listed =
+            |path: Spanned<String>| AppPath { line: self.line(&path), path: path.into_inner() };
+        Ok(paths.into_iter().map(listed).collect())
+    }
+
     pub fn library(self, key: &Spanned<String>, raw: RawLibrary) -> Result<PinnedLibrary, Problem> {
         let name = key.get_ref();
         if !names::is_library(name) {

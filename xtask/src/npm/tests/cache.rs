@@ -217,8 +217,13 @@ mod executables {
                 project_folder.clone(),
                 project_folder.clone(),
             );
-            let settings =
-                ClientSettings { environment, project_folder, app, cache_dir: None, offline };
+            let settings = ClientSettings {
+                environment,
+                project_folder,
+                apps: vec![app],
+                cache_dir: None,
+                offline,
+            };
             Client::new(settings)?.fetch(name, version, None)
         };
         fetch(true).or_else(|_| fetch(false)).unwrap().into_bytes()

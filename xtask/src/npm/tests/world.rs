@@ -75,7 +75,11 @@ impl TestWorld {
         let settings = ClientSettings {
             environment: self.environment.clone(),
             project_folder: self.path("project"),
-            app: app_without_packages(self.dialect, self.path("app/member"), self.path("app")),
+            apps: vec![app_without_packages(
+                self.dialect,
+                self.path("app/member"),
+                self.path("app"),
+            )],
             cache_dir: Some(self.path("project/cache")),
             offline,
         };

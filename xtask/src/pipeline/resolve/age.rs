@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use nodejs_semver::Version;
 
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::code::ProblemCode;
 use crate::model::integrity::Integrity;
 use crate::model::lock::StoredLock;
@@ -22,7 +22,7 @@ use crate::rules::{guardrail, versions};
 pub struct MinimumAge<'a> {
     days: u32,
     locked_hashes: &'a BTreeMap<PackageId, Integrity>,
-    app: &'a App,
+    apps: &'a Apps,
     client: &'a Client,
 }
 
@@ -30,10 +30,10 @@ impl<'a> MinimumAge<'a> {
     pub fn new(
         manifest: &ProjectManifest,
         stored: &'a StoredLock,
-        app: &'a App,
+        apps: &'a Apps,
         client: &'a Client,
     ) -> Self {
-        Self { days: manifest.min_age_days, locked_hashes: &stored.hashes, app, client }
+        Self { days: manifest.min_age_days, locked_hashes: &stored.hashes, apps, client }
     }
 
     /// The rule as it will be once every release of today is old enough.
@@ -44,7 +44,7 @@ impl<'a> MinimumAge<'a> {
     /// Fails if the registry dates no release of the package: no wait would help then.
     pub fn is_met(&self, id: &PackageId) -> Result<bool, Problem> {
         let days = self.days;
-        if days == 0 || self.locked_hashes.contains_key(id) || guardrail::app_locks(self.app, id) {
+        if days == 0 || self.locked_hashes.contains_key(id) || guardrail::app_locks(self.apps, id) {
             return Ok(true);
         }
         let published = self.client.published(&id.name, &id.version)?;

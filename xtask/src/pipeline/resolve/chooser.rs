@@ -9,7 +9,7 @@ use super::age::MinimumAge;
 use super::fetcher::{FetchedPackage, PackageFetcher};
 use super::tree::DependencyTree;
 use super::updates::AllowedUpdates;
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::code::ProblemCode;
 use crate::model::lock::{Lock, LockedLibrary};
 use crate::model::names;
@@ -34,7 +34,7 @@ pub struct DependencyLine {
 /// Chooses the dependencies of one library.
 pub struct DependencyChooser<'a> {
     fetcher: &'a PackageFetcher<'a>,
-    app: &'a App,
+    apps: &'a Apps,
     age: MinimumAge<'a>,
     /// What the lock has for this library, unless that is being set aside.
     locked: Option<&'a LockedLibrary>,
@@ -48,7 +48,7 @@ impl<'a> DependencyChooser<'a> {
         lock: &'a Lock,
         updates: AllowedUpdates,
         age: MinimumAge<'a>,
-        app: &'a App,
+        apps: &'a Apps,
         fetcher: &'a PackageFetcher<'a>,
     ) -> Result<Self, Problem> {
         let locked = lock.libraries.get(&library.name);
@@ -61,7 +61,7 @@ impl<'a> DependencyChooser<'a> {
             other => other,
         };
         let locked = locked.filter(|_| updates != AllowedUpdates::Fresh);
-        Ok(Self { fetcher, app, age, locked, updates })
+        Ok(Self { fetcher, apps, age, locked, updates })
     }
 
     /// The package for a line; `None` for an optional one that does not exist or is native code.
@@ -88,7 +88,7 @@ impl<'a> DependencyChooser<'a> {
     /// What the app has does exist: a registry that denies it is the wrong one, or wants a token.
     fn can_do_without(&self, line: &DependencyLine) -> bool {
         let wanted = DependencySpec::parse(&line.alias, &line.spec);
-        let app_has = || guardrail::bound(self.app, wanted.name, &wanted.range()).is_some();
+        let app_has = || guardrail::bound(self.apps, wanted.name, &wanted.range()).is_some();
         line.optional && !(wanted.is_from_registry() && app_has())
     }
 
@@ -108,7 +108,7 @@ impl<'a> DependencyChooser<'a> {
                 .hint("only registry releases can be pinned by hash; try another version"));
         }
         let range = wanted.range();
-        let bound = guardrail::bound(self.app, wanted.name, &range);
+        let bound = guardrail::bound(self.apps, wanted.name, &range).map(|it| it.version);
         let fits = |id: &PackageId, ceiling| {
             id.name == wanted.name && versions::is_allowed(&id.version, &range, ceiling)
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::integrity::Integrity;
 use crate::model::package_id::PackageId;
 use crate::model::problem::Problem;
@@ -25,7 +25,7 @@ pub struct PackageFetcher<'a> {
     pub(super) client: &'a Client,
     /// The hash that each release in the lock must have.
     pub(super) locked_hashes: &'a BTreeMap<PackageId, Integrity>,
-    app: &'a App,
+    apps: &'a Apps,
     progress: &'a dyn Progress,
     slots: Mutex<BTreeMap<PackageId, PackageSlot>>,
 }
@@ -34,10 +34,10 @@ impl<'a> PackageFetcher<'a> {
     pub fn new(
         client: &'a Client,
         locked_hashes: &'a BTreeMap<PackageId, Integrity>,
-        app: &'a App,
+        apps: &'a Apps,
         progress: &'a dyn Progress,
     ) -> Self {
-        Self { client, locked_hashes, app, progress, slots: Mutex::default() }
+        Self { client, locked_hashes, apps, progress, slots: Mutex::default() }
     }
 
     /// The package, held to the lock's hash if the lock has one.
@@ -63,10 +63,12 @@ impl<'a> PackageFetcher<'a> {
         }
         // The app's hash finds a cached tarball without the network. If the registry disagrees
         // with it, the guardrail reports that.
-        let from_app = guardrail::app_hashes(self.app, id).find_map(|h| h.parse().ok());
-        match fetch(from_app.as_ref()) {
+        let from_app = guardrail::app_hashes(self.apps, id).find_map(|h| h.parse().ok());
+        let tarball = match fetch(from_app.as_ref()) {
             Err(NpmError::IntegrityMismatch { locked: true, .. }) => fetch(None),
             other => other,
-        }
+        }?;
+        self.client.check_shared(&id.name, &id.version, tarball.integrity())?;
+        Ok(tarball)
     }
 }

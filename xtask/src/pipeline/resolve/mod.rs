@@ -16,7 +16,7 @@ pub use tree::DependencyTree;
 pub use updates::AllowedUpdates;
 
 use super::progress::Progress;
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::lock::{Lock, StoredLock};
 use crate::model::manifest::ProjectManifest;
 use crate::model::pinned_library::PinnedLibrary;
@@ -29,7 +29,7 @@ use fetcher::PackageFetcher;
 pub struct Resolver<'a> {
     manifest: &'a ProjectManifest,
     lock: &'a Lock,
-    app: &'a App,
+    apps: &'a Apps,
     age: MinimumAge<'a>,
     fetcher: PackageFetcher<'a>,
     progress: &'a dyn Progress,
@@ -39,13 +39,13 @@ impl<'a> Resolver<'a> {
     pub fn new(
         manifest: &'a ProjectManifest,
         stored: &'a StoredLock,
-        app: &'a App,
+        apps: &'a Apps,
         client: &'a Client,
         progress: &'a dyn Progress,
     ) -> Self {
-        let fetcher = PackageFetcher::new(client, &stored.hashes, app, progress);
-        let age = MinimumAge::new(manifest, stored, app, client);
-        Self { manifest, lock: &stored.lock, app, age, fetcher, progress }
+        let fetcher = PackageFetcher::new(client, &stored.hashes, apps, progress);
+        let age = MinimumAge::new(manifest, stored, apps, client);
+        Self { manifest, lock: &stored.lock, apps, age, fetcher, progress }
     }
 
     pub fn tree(
@@ -53,8 +53,8 @@ impl<'a> Resolver<'a> {
         library: &PinnedLibrary,
         updates: AllowedUpdates,
     ) -> Result<DependencyTree, Problem> {
-        let Self { manifest, lock, app, fetcher, .. } = self;
-        let chooser = DependencyChooser::new(library, lock, updates, self.age, app, fetcher)?;
+        let Self { manifest, lock, apps, fetcher, .. } = self;
+        let chooser = DependencyChooser::new(library, lock, updates, self.age, apps, fetcher)?;
         walk::tree(library, manifest, &chooser, fetcher)
     }
 

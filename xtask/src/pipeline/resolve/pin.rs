@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use nodejs_semver::Version;
 
 use super::age::MinimumAge;
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::integrity::Integrity;
 use crate::model::package_id::PackageId;
 use crate::model::problem::Problem;
@@ -18,16 +18,16 @@ use crate::rules::{guardrail, versions};
 pub fn pin(
     spec: &LibrarySpec,
     sandbox_only: bool,
-    app: &App,
+    apps: &Apps,
     locked_hashes: &BTreeMap<PackageId, Integrity>,
     client: &Client,
     age: &MinimumAge,
 ) -> Result<Version, Problem> {
-    let ceiling = guardrail::ceiling(app, &spec.name, sandbox_only)?;
-    let ceiling = ceiling.as_ref();
+    let bound = guardrail::ceiling(apps, &spec.name, sandbox_only)?;
+    let ceiling = bound.as_ref().map(|it| &it.version);
     let has_known_hash = |version: &Version| {
         let id = PackageId::new(&spec.name, version);
-        locked_hashes.contains_key(&id) || guardrail::app_hashes(app, &id).next().is_some()
+        locked_hashes.contains_key(&id) || guardrail::app_hashes(apps, &id).next().is_some()
     };
     let version = match versions::pin_without_registry(spec, ceiling, has_known_hash) {
         Some(version) => version,
@@ -37,7 +37,7 @@ pub fn pin(
             best => best,
         },
     };
-    versions::refuse_ahead(&spec.name, version, ceiling)
+    versions::refuse_ahead(&spec.name, version, bound.as_ref())
 }
 
 /// The version that `spec` names outright, exactly or by a tag, whatever the app has.

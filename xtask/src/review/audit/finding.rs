@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::fix::{Fix, FixSearch};
 use super::subject::Subject;
+use crate::app::ListedApp;
 use crate::model::code::ProblemCode;
 use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
@@ -41,13 +42,14 @@ pub struct WaiverInForce {
 
 impl Finding {
     pub(super) fn new(search: &FixSearch) -> Self {
-        let FixSearch { app, subject, advisory, .. } = *search;
+        let FixSearch { apps, subject, advisory, .. } = *search;
         let Subject { library, package, shipped_in, bundled, .. } = subject;
         let Advisory { id, title, url, severity, vulnerable_versions, .. } = advisory.clone();
-        let app_versions: BTreeSet<Version> = match app.resolve(&package.name) {
-            Ok(version) if package.name == library.name => [version].into(),
+        let versions_in = |ListedApp { app, .. }: &ListedApp| match app.resolve(&package.name) {
+            Ok(version) if package.name == library.name => vec![version],
             _ => app.locked(&package.name).iter().map(|each| each.version.clone()).collect(),
         };
+        let app_versions: BTreeSet<Version> = apps.iter().flat_map(versions_in).collect();
         let app_safe = !app_versions.iter().any(|version| advisory.affects(version));
         Self {
             library: library.name.clone(),

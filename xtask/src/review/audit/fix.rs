@@ -6,7 +6,7 @@ use nodejs_semver::Version;
 use serde::Serialize;
 
 use super::subject::Subject;
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
@@ -17,7 +17,7 @@ use crate::rules::{guardrail, versions};
 
 /// One vulnerable package of one library.
 pub struct FixSearch<'a> {
-    pub app: &'a App,
+    pub apps: &'a Apps,
     pub client: &'a Client,
     pub age: MinimumAge<'a>,
     pub subject: &'a Subject<'a>,
@@ -64,7 +64,8 @@ impl FixSearch<'_> {
         if let Some(holder) = shipped_in {
             return Ok(Fix::Shipped { inside: (*holder).clone() });
         }
-        let ceiling = guardrail::ceiling(self.app, &library.name, library.sandbox_only.is_some())?;
+        let ceiling = guardrail::ceiling(self.apps, &library.name, library.sandbox_only.is_some())?;
+        let ceiling = ceiling.map(|it| it.version);
         let releases = self.client.packument(&package.name)?;
         let fixed_in = candidates(&releases, &package.version, ceiling.as_ref())
             .find(|version| !self.advisory.affects(version))
@@ -158,20 +159,20 @@ impl FixSearch<'_> {
         {
             return Ok(Choice::Elsewhere);
         }
-        let bound = guardrail::bound(self.app, spec.name, &spec.range());
+        let bound = guardrail::bound(self.apps, spec.name, &spec.range()).map(|it| it.version);
         let packument = match self.client.packument(spec.name) {
             Err(NpmError::UnknownPackage { .. }) => return Ok(Choice::Elsewhere),
             other => other?,
         };
         let candidates = versions::for_dependency(&spec, bound.as_ref(), &packument);
-        let ceiling = overridden.filter(|_| bound.is_none()).and_then(|_| {
+        let ceiling = overridden.and_then(|_| {
             let asked = DependencySpec::parse(alias, asked).range();
-            guardrail::bound_of_overridden(self.app, spec.name, &asked)
+            guardrail::bound_of_overridden(self.apps, spec.name, &spec.range(), &asked)
         });
         for version in &candidates {
             let id = PackageId::new(spec.name, version);
             if bound.is_some() || age.is_met(&id)? {
-                let is_ahead = ceiling.is_some_and(|ceiling| id.version > ceiling);
+                let is_ahead = ceiling.is_some_and(|ceiling| id.version > ceiling.version);
                 return Ok(if is_ahead { Choice::Refused } else { Choice::Release(id) });
             }
         }

@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::app::App;
+use crate::app::Apps;
 use crate::model::code::ProblemCode;
 use crate::model::lock::{Lock, StoredLock};
 use crate::model::manifest::{ProjectManifest, Waiver};
@@ -43,7 +43,7 @@ impl Audit {
     pub fn run(
         manifest: &ProjectManifest,
         stored: &StoredLock,
-        app: &App,
+        apps: &Apps,
         client: &Client,
         today: Date,
     ) -> Result<Self, Problems> {
@@ -56,10 +56,10 @@ impl Audit {
             outcome => outcome.err().map_or(Vec::new(), |failures| failures.0),
         };
 
-        let age = MinimumAge::new(manifest, stored, app, client);
+        let age = MinimumAge::new(manifest, stored, apps, client);
         let searches = subjects.iter().flat_map(|subject| {
             let affecting = answers.advisories.get(&subject.package).into_iter().flatten();
-            affecting.map(move |advisory| FixSearch { app, client, age, subject, advisory })
+            affecting.map(move |advisory| FixSearch { apps, client, age, subject, advisory })
         });
         let mut findings: Vec<_> = Vec::from_iter(searches).par_iter().map(Finding::new).collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));

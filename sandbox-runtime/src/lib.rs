@@ -39,8 +39,8 @@ pub use sandbox_protocol::{
     TypedCall, calls,
 };
 pub use sandbox_registry::{
-    Digests, ENGINE, Library, LibraryOutline, Registry, RegistryError, embed_registry,
-    find_project, include_registry,
+    ENGINE, Library, LibraryOutline, Registry, RegistryError, embed_registry, find_project,
+    include_registry,
 };
 pub use sandbox_worker::{CompileError, compile, run_if_worker};
 

@@ -48,7 +48,7 @@ fn every_hash_in_the_lock_is_checked_even_offline() {
     let lock = project.read(LOCK);
     let hashes = lock.split('"').filter(|text| text.len() == 64 || text.starts_with("sha512-"));
     let hashes: Vec<&str> = hashes.filter(|text| !text.contains('\n')).collect();
-    assert_eq!(hashes.len(), 14);
+    assert_eq!(hashes.len(), 12);
     for hash in hashes {
         let other = if &hash[20..21] == "a" { "b" } else { "a" };
         project.write(LOCK, lock.replace(hash, &[&hash[..20], other, &hash[21..]].concat()));

@@ -1,4 +1,5 @@
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::left_and_pad;
 use crate::support::lock::in_hex;
@@ -25,7 +26,8 @@ fn lists_hashes_licences_and_the_graph() {
     });
     assert_eq!(sbom["components"][1], expected);
     assert_eq!(sbom["components"][2]["scope"], "excluded");
-    assert_eq!(sbom["metadata"]["component"]["hashes"][0]["content"], lock.registry.sha256);
+    let built = hex::encode(Sha256::digest(&project.files()["vendored/dist/registry.bin"]));
+    assert_eq!(sbom["metadata"]["component"]["hashes"][0]["content"], built);
     let graph = json!([
         {"ref": "registry.bin", "dependsOn": ["pkg:npm/left@1.0.0"]},
         {"ref": "pkg:npm/left@1.0.0", "dependsOn": ["pkg:npm/pad@1.0.0", "pkg:npm/spare@1.0.0"]},
@@ -46,6 +48,14 @@ fn one_lock_gives_one_document_with_no_network_and_no_app() {
     let before = serial();
     first.run("remove left").ok();
     assert_ne!(serial(), before);
+}
+
+#[test]
+fn a_registry_that_is_not_the_locks_gives_no_hash() {
+    let project = left_and_pad();
+    project.write("vendored/dist/registry.bin", sandbox_runtime::Registry::encode(&[]));
+    let outcome = project.refuses("sbom", 0).says(&["no hash of registry.bin", "regen --locked"]);
+    assert_eq!(outcome.json()["metadata"]["component"]["hashes"], json!([]));
 }
 
 #[test]

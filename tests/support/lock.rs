@@ -7,15 +7,9 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 pub struct Lock {
-    pub registry: LockedRegistry,
     pub bundler: Option<LockedBundler>,
     #[serde(default)]
     pub libraries: BTreeMap<String, LockedLibrary>,
-}
-
-#[derive(Deserialize)]
-pub struct LockedRegistry {
-    pub sha256: String,
 }
 
 #[derive(Deserialize)]

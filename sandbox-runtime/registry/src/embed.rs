@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::{env, fs};
 
-use crate::project::{LOCK_PATH, REGISTRY_PATH, locked_digests};
+use sha2::{Digest, Sha256};
+
+use crate::project::{LOCK_PATH, REGISTRY_PATH};
 use crate::registry::Registry;
 
 /// For `build.rs`: checks the registry of the project in `root`, a path from the crate's folder,
@@ -16,10 +18,10 @@ pub fn embed_registry(root: impl AsRef<Path>) {
         println!("cargo::rerun-if-changed={}", root.join(file).display());
     }
     let embed = || -> Result<(), Box<dyn std::error::Error>> {
-        let digest = locked_digests(root)?.sha256;
-        let checked = Registry::open(root.join(REGISTRY_PATH), &digest)?;
+        let checked = Registry::encode(&Registry::open_project(root)?.libraries());
+        let digest = hex::encode(Sha256::digest(&checked));
         // The program includes a copy, so that a `regen` during the build cannot change the bytes.
-        fs::write(Path::new(&env::var("OUT_DIR")?).join("registry.bin"), checked.bytes())?;
+        fs::write(Path::new(&env::var("OUT_DIR")?).join("registry.bin"), checked)?;
         println!("cargo::rustc-env=VENDORED_REGISTRY_SHA256={digest}");
         Ok(())
     };

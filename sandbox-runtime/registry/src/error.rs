@@ -11,7 +11,7 @@ use crate::engine::ENGINE;
 pub enum RegistryError {
     #[error("cannot read {}: {source}; {REBUILD}", path.display())]
     Read { path: PathBuf, source: std::io::Error },
-    #[error("cannot take the registry's digest from {}: {cause}; run `cargo vendored regen`", path.display())]
+    #[error("cannot take the registry's digests from {}: {cause}; run `cargo vendored regen`", path.display())]
     Lock { path: PathBuf, cause: String },
     #[error("registry.bin is truncated or damaged; {REBUILD}")]
     Damaged,
@@ -19,6 +19,8 @@ pub enum RegistryError {
         "registry.bin is stale or was altered: its digest is {found}, not {expected}; {REBUILD}"
     )]
     Digest { expected: String, found: String },
+    #[error("registry.bin is stale or was altered: {cause}; {REBUILD}")]
+    Stale { cause: String },
     #[error(
         "registry.bin was compiled for the engine {found:?}, but this runtime has {ENGINE:?}; install \
          the tool from this runtime's git repository and commit (`cargo install --git URL --rev \
@@ -30,11 +32,3 @@ pub enum RegistryError {
 
 const REBUILD: &str =
     "run `cargo vendored regen --locked` (or `cargo xtask vendored regen --locked`) to rebuild it";
-
-pub(crate) fn compare_digests(expected: &str, found: String) -> Result<(), RegistryError> {
-    if found.eq_ignore_ascii_case(expected) {
-        Ok(())
-    } else {
-        Err(RegistryError::Digest { expected: expected.into(), found })
-    }
-}

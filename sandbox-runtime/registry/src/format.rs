@@ -25,13 +25,19 @@ pub(crate) fn encode(libraries: &[Library]) -> Vec<u8> {
     let mut libraries: Vec<_> = libraries.iter().collect();
     libraries.sort_by_key(|library| &library.name);
     let records: Vec<_> = libraries.iter().map(|library| record(library)).collect();
-    let index = postcard::to_allocvec(&records).expect("records are plain data");
+    let head = encode_head(&records).expect("the bytecode fits in memory");
+    let bytecode = libraries.iter().map(|library| &library.bytecode[..]);
+    [&head[..]].into_iter().chain(bytecode).collect::<Vec<_>>().concat()
+}
+
+/// The file up to the end of its index, or `None` if no file can have these lengths.
+pub(crate) fn encode_head(records: &[IndexEntry]) -> Option<Vec<u8>> {
+    let index = postcard::to_allocvec(records).expect("records are plain data");
     let start = [MAGIC, ENGINE.as_bytes(), b"\n"].concat();
     let index_end = start.len() + 2 * size_of::<u64>() + index.len();
-    let end = index_end + records.iter().map(|record| record.bytecode_length).sum::<usize>();
+    let end = records.iter().try_fold(index_end, |end, it| end.checked_add(it.bytecode_length))?;
     let ends = [index_end, end].map(|end| (end as u64).to_le_bytes());
-    let bytecode = libraries.iter().map(|library| &library.bytecode[..]);
-    [&start, ends.as_flattened(), &index].into_iter().chain(bytecode).collect::<Vec<_>>().concat()
+    Some([&start, ends.as_flattened(), &index].concat())
 }
 
 fn record(library: &Library) -> IndexEntry {
@@ -77,13 +83,5 @@ impl Header {
         let (records, rest) = postcard::take_from_bytes(&file[self.index_start..])
             .map_err(|_| RegistryError::Damaged)?;
         Ok((records, file.len() - rest.len()))
-    }
-
-    /// Covers the whole file's digest as well, so that a lock whose two digests come from
-    /// different files is refused.
-    pub(crate) fn index_sha256(&self, file: &[u8], sha256: &str) -> String {
-        hex::encode(
-            Sha256::new_with_prefix(&file[..self.index_end]).chain_update(sha256).finalize(),
-        )
     }
 }

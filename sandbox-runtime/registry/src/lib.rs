@@ -15,7 +15,8 @@ mod engine;
 mod error;
 mod format;
 mod library;
-mod partial;
+mod lock;
+mod locked_file;
 mod project;
 mod registry;
 
@@ -23,5 +24,5 @@ pub use self::embed::embed_registry;
 pub use self::engine::ENGINE;
 pub use self::error::RegistryError;
 pub use self::library::{Library, LibraryOutline};
-pub use self::project::{Digests, find_project};
+pub use self::project::find_project;
 pub use self::registry::Registry;

@@ -8,11 +8,10 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::error::{RegistryError, compare_digests};
+use crate::error::RegistryError;
 use crate::format::{self, Header, IndexEntry};
 use crate::library::{Library, LibraryOutline, reachable};
-use crate::partial;
-use crate::project::{Digests, REGISTRY_PATH, locked_digests};
+use crate::locked_file;
 
 /// Bytecode whose engine and digest were checked. Cheap to clone.
 ///
@@ -32,8 +31,8 @@ struct VerifiedBytes {
 impl Registry {
     /// Opens the registry of the project in `root`, the folder that holds `registry.toml`.
     pub fn open_project(root: impl AsRef<Path>) -> Result<Self, RegistryError> {
-        let root = root.as_ref();
-        Self::open(root.join(REGISTRY_PATH), &locked_digests(root)?.sha256)
+        let (records, bytecode) = locked_file::read(root.as_ref(), None)?;
+        Self::assemble(bytecode.into(), records, 0)
     }
 
     /// The same with only the libraries that the modules of `grants` reach. It checks the index and
@@ -42,9 +41,7 @@ impl Registry {
         root: impl AsRef<Path>,
         grants: &impl AsRef<BTreeSet<String>>,
     ) -> Result<Self, RegistryError> {
-        let root = root.as_ref();
-        let (records, bytecode) =
-            partial::read(&root.join(REGISTRY_PATH), &locked_digests(root)?, grants.as_ref())?;
+        let (records, bytecode) = locked_file::read(root.as_ref(), Some(grants.as_ref()))?;
         Self::assemble(bytecode.into(), records, 0)
     }
 
@@ -63,7 +60,10 @@ impl Registry {
     ) -> Result<Self, RegistryError> {
         let bytes = bytes.into();
         let header = Header::read(&bytes, bytes.len() as u64)?;
-        compare_digests(sha256, hex::encode(Sha256::digest(&bytes)))?;
+        let found = hex::encode(Sha256::digest(&bytes));
+        if !found.eq_ignore_ascii_case(sha256) {
+            return Err(RegistryError::Digest { expected: sha256.into(), found });
+        }
         let (records, start) = header.index(&bytes)?;
         Self::assemble(bytes, records, start)
     }
@@ -89,11 +89,11 @@ impl Registry {
         format::encode(libraries)
     }
 
-    /// The digests of what [`encode`](Self::encode) gave.
-    pub fn digests(file: &[u8]) -> Result<Digests, RegistryError> {
-        let sha256 = hex::encode(Sha256::digest(file));
-        let index_sha256 = Header::read(file, file.len() as u64)?.index_sha256(file, &sha256);
-        Ok(Digests { sha256, index_sha256 })
+    /// The libraries in the bytes of a registry file. Nothing vouches for them: compare each with a
+    /// digest that you trust before you encode it again.
+    pub fn decode(file: Vec<u8>) -> Result<Vec<Library>, RegistryError> {
+        let (records, start) = Header::read(&file, file.len() as u64)?.index(&file)?;
+        Ok(Self::assemble(file.into(), records, start)?.libraries())
     }
 
     /// A copy of each library, by name.
@@ -122,10 +122,6 @@ impl Registry {
 
     fn outlines(&self) -> impl Iterator<Item = &LibraryOutline> {
         self.0.libraries.iter().map(|(outline, _)| outline)
-    }
-
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.0.bytes
     }
 }
 

@@ -1,45 +1,91 @@
-use sandbox_runtime::{ENGINE, Grants, Registry, RegistryError, compile};
+use sandbox_runtime::{ENGINE, Grants, Library, Registry, RegistryError, compile};
+use tempfile::TempDir;
 
 use crate::support::*;
+
+const REGISTRY: &str = "vendored/dist/registry.bin";
+
+fn libraries() -> Vec<Library> {
+    vec![library("a", "return 1"), library("b", "return 2")]
+}
 
 fn encoded() -> Vec<u8> {
     Registry::encode(&[library("b", "return 2"), library("a", "return 1")])
 }
 
-fn write_lock(project: &std::path::Path, sha256: &str) {
-    let index = Registry::digests(&encoded()).unwrap().index_sha256;
-    let lock = format!(
-        "\u{feff}format = 1\r\n[registry]\r\nsha256 = '{sha256}'\r\nindex-sha256 = '{index}'\r\n"
-    );
-    write(project, &[("vendored/registry.lock", &lock), ("vendored/dist/other", "")]);
+/// A project with no `registry.bin`, whose lock has [`libraries`] and was saved on Windows.
+fn project_locked_to(engine: &str) -> TempDir {
+    let mut lock = format!("\u{feff}format = 2\r\n[registry]\r\nengine = '{engine}'\r\n");
+    for Library { name, version, bytecode, .. } in libraries() {
+        lock += &format!(
+            "[libraries.{name}]\r\nversion = '{version}'\r\nmodules = ['{name}']\r\n\
+            bytecode-sha256 = '{}'\r\n",
+            digest(&bytecode)
+        );
+    }
+    let project = tempfile::tempdir().unwrap();
+    write(project.path(), &[("vendored/registry.lock", &lock), ("vendored/dist/other", "")]);
+    project
+}
+
+/// Opens `bytes` as the project's registry: whole, and for `b` alone.
+fn open_both_ways(project: &TempDir, bytes: &[u8]) -> [Result<Registry, RegistryError>; 2] {
+    std::fs::write(project.path().join(REGISTRY), bytes).unwrap();
+    let grants = Grants { modules: ["b".into()].into(), ..Grants::default() };
+    [Registry::open_project(project), Registry::open_project_for(project, &grants)]
 }
 
 #[test]
-fn opening_one_library_checks_the_index_and_that_library_alone() {
-    let (project, good) = (tempfile::tempdir().unwrap(), encoded());
-    let open = |bytes: &[u8]| {
-        std::fs::write(project.path().join("vendored/dist/registry.bin"), bytes).unwrap();
-        Registry::open_project_for(
-            project.path(),
-            &Grants { modules: ["b".into()].into(), ..Grants::default() },
-        )
-    };
-    write_lock(project.path(), &digest(&good));
-    assert_eq!(open(&good).unwrap().libraries(), [library("b", "return 2")]);
-    let [a, b] = [("a", "return 1"), ("b", "return 2")].map(|(name, body)| library(name, body));
-    let end_of_a = good.len() - b.bytecode.len();
-    for at in 0..good.len() {
+fn a_project_checks_every_byte_but_those_of_libraries_that_it_does_not_keep() {
+    let (project, good, libraries) = (project_locked_to(ENGINE), encoded(), libraries());
+    let [whole, one] = open_both_ways(&project, &good);
+    assert_eq!(whole.unwrap().libraries(), libraries);
+    assert_eq!(one.unwrap().libraries(), libraries[1..]);
+    let end_of_a = good.len() - libraries[1].bytecode.len();
+    for (at, bits) in (0..good.len()).flat_map(|at| [(at, 0x01), (at, 0x81)]) {
         let mut altered = good.clone();
-        altered[at] ^= 0x81;
-        if (end_of_a - a.bytecode.len()..end_of_a).contains(&at) {
-            assert_eq!(open(&altered).unwrap().libraries(), std::slice::from_ref(&b), "{at}");
+        altered[at] ^= bits;
+        let [whole, one] = open_both_ways(&project, &altered);
+        assert!(whole.unwrap_err().to_string().contains("regen --locked"), "{at}");
+        if (end_of_a - libraries[0].bytecode.len()..end_of_a).contains(&at) {
+            assert_eq!(one.unwrap().libraries(), libraries[1..], "{at}");
         } else {
-            assert!(open(&altered).is_err(), "{at}");
+            assert!(one.is_err(), "{at}");
         }
-        assert!(open(&good[..at]).is_err(), "{at}");
+        assert!(open_both_ways(&project, &good[..at]).iter().all(Result::is_err), "{at}");
     }
-    write_lock(project.path(), &digest(b"another file"));
-    assert!(matches!(open(&good), Err(RegistryError::Digest { .. })));
+    assert!(open_both_ways(&project, &[&good[..], &[0]].concat()).iter().all(Result::is_err));
+}
+
+#[test]
+fn a_well_formed_registry_that_is_not_the_locks_is_stale() {
+    let edits: [fn(&mut Vec<Library>); 10] = [
+        |all| all[0].bytecode = all[1].bytecode.clone(),
+        |all| (all[0].name, all[1].name) = ("b".into(), "a".into()),
+        |all| all[0].version = "1.0.1".into(),
+        |all| all[0].dynamic_code = true,
+        |all| all[0].modules.push("b".into()),
+        |all| all[1].peers.push("a".into()),
+        |all| drop(all.remove(0)),
+        |all| all.clear(),
+        |all| all.push(library("c", "return 3")),
+        |all| all.push(all[1].clone()),
+    ];
+    let project = project_locked_to(ENGINE);
+    for (case, edit) in edits.iter().enumerate() {
+        let mut edited = libraries();
+        edit(&mut edited);
+        for opened in open_both_ways(&project, &Registry::encode(&edited)) {
+            assert!(matches!(opened, Err(RegistryError::Stale { .. })), "{case}: {opened:?}");
+        }
+    }
+}
+
+#[test]
+fn bytecode_that_was_locked_for_another_engine_is_refused_whatever_the_file_says() {
+    for opened in open_both_ways(&project_locked_to("another"), &encoded()) {
+        assert!(matches!(opened, Err(RegistryError::Engine { found }) if found == "another"));
+    }
 }
 
 #[test]
@@ -73,17 +119,9 @@ fn another_engine_is_refused_even_with_the_right_digest() {
 }
 
 #[test]
-fn a_project_opens_by_its_lock_as_windows_saves_it() {
-    let project = tempfile::tempdir().unwrap();
-    write_lock(project.path(), &digest(&encoded()));
-    assert!(
-        Registry::open_project(project.path()).unwrap_err().to_string().contains("regen --locked")
-    );
-    std::fs::write(project.path().join("vendored/dist/registry.bin"), encoded()).unwrap();
-    assert_eq!(
-        Registry::open_project(project.path()).unwrap().modules().collect::<Vec<_>>(),
-        ["a", "b"]
-    );
+fn a_registry_that_was_never_built_names_the_cure() {
+    let error = Registry::open_project(project_locked_to(ENGINE)).unwrap_err();
+    assert!(error.to_string().contains("regen --locked"));
 }
 
 #[test]

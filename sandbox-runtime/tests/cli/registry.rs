@@ -32,9 +32,8 @@ fn a_missing_damaged_or_stale_registry_names_the_cure() {
             project.write(REGISTRY, bytes).run("run p t").fails(2, &["cargo vendored regen"]);
         }
     }
-    project
-        .write(REGISTRY, whole)
-        .write("vendored/registry.lock", "[registry]\nsha256 = '00'\nindex-sha256 = '00'");
+    let lock = fs::read_to_string(project.path("vendored/registry.lock")).unwrap();
+    project.write(REGISTRY, whole).write("vendored/registry.lock", lock.replace("1.0.0", "2.0.0"));
     project.run("run p t").fails(2, &["stale", "cargo vendored regen"]);
     fs::remove_file(project.path(REGISTRY)).unwrap();
     project.run("run p t").fails(2, &["registry.bin", "cargo vendored regen"]);

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use sandbox_runtime::{Library, Registry, compile};
+use sandbox_runtime::{ENGINE, Library, Registry, compile};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 pub const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -27,17 +28,20 @@ impl Scratch {
 
     /// A project whose registry has `uuid`.
     pub fn project() -> Self {
+        let bytecode = compile("uuid", UUID).unwrap();
+        let lock = format!(
+            "registry.engine = '{ENGINE}'\n[libraries.uuid]\nversion = '1.0.0'\n\
+            modules = ['uuid']\nbytecode-sha256 = '{}'\n",
+            hex::encode(Sha256::digest(&bytecode))
+        );
         let registry = Registry::encode(&[Library {
             name: "uuid".into(),
             version: "1.0.0".into(),
             modules: vec!["uuid".into()],
             peers: Vec::new(),
             dynamic_code: false,
-            bytecode: compile("uuid", UUID).unwrap(),
+            bytecode,
         }]);
-        let sandbox_runtime::Digests { sha256, index_sha256 } =
-            Registry::digests(&registry).unwrap();
-        let lock = format!("[registry]\nsha256 = '{sha256}'\nindex-sha256 = '{index_sha256}'\n");
         let scratch = Self::new();
         scratch.write("registry.toml", "format = 1\n").write("vendored/registry.lock", lock);
         scratch.write("vendored/dist/registry.bin", registry);

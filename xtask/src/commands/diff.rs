@@ -10,7 +10,7 @@ use crate::output::report::CommandReport;
 use crate::output::review::{self, ReviewFormat};
 use crate::pipeline::{BuildPlan, Pipeline, named_version};
 use crate::project::Access;
-use crate::review::diff::Review;
+use crate::review::diff::{Baseline, Review};
 use crate::rules::blocking::ClassifiedProblems;
 
 const EXAMPLES: &str = "\
@@ -46,7 +46,9 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let build = pipeline.build(&manifest.with_pin(&library.name, &version)?, &plan)?;
     let ClassifiedProblems { blocking, warnings } =
         build.classified(&pipeline.stored.lock, &plan.targets);
-    let review = Review::with_sources(&pipeline, &build, &plan.targets, &blocking)?;
+    let baseline = Baseline::rebuilt(&pipeline, &build, &plan.targets)?;
+    let review =
+        Review::new(&baseline, &build, &pipeline.client, &blocking).with_sources(&baseline, &build);
     let report =
         CommandReport::default().warnings(warnings).result(review::render(&review, args.format));
     if blocking.is_empty() {

@@ -13,7 +13,7 @@ use crate::output::review::{self, ReviewFormat};
 use crate::output::tables;
 use crate::pipeline::{AllowedUpdates, BuildPlan, Pipeline};
 use crate::project::Access;
-use crate::review::diff::Review;
+use crate::review::diff::{Baseline, Review};
 use crate::rules::blocking::ClassifiedProblems;
 use crate::rules::{guardrail, versions};
 
@@ -67,7 +67,8 @@ pub fn run(mut args: Args) -> Result<CommandReport, Problems> {
     let build = pipeline.build(&manifest, &plan)?;
     let ClassifiedProblems { blocking, warnings } =
         build.classified(&pipeline.stored.lock, &plan.targets);
-    let review = Review::new(&pipeline, &build, &plan.targets, &blocking)?;
+    let baseline = Baseline::recorded(&pipeline, &build, &plan.targets)?;
+    let review = Review::new(&baseline, &build, &pipeline.client, &blocking);
 
     let mut report =
         CommandReport::default().warnings(warnings).result(review::render(&review, args.format));

@@ -15,9 +15,11 @@ type ReviewRow = (&'static str, String);
 
 pub fn title(LibraryChange { name, version, .. }: &LibraryChange) -> String {
     match (&version.before, &version.after) {
-        (None, new) => format!("{name} {new} is new to the lock"),
-        (Some(old), new) if old == new => format!("{name} stays at {old}"),
-        (Some(old), new) => format!("{name} {old} -> {new}"),
+        (None, Some(new)) => format!("{name} {new} is new to the lock"),
+        (Some(old), Some(new)) if old == new => format!("{name} stays at {old}"),
+        (Some(old), Some(new)) => format!("{name} {old} -> {new}"),
+        (Some(old), None) => format!("{name} {old} is removed"),
+        (None, None) => format!("{name} is in neither lock"),
     }
 }
 
@@ -94,7 +96,8 @@ fn exports(changes: &[ExportChange]) -> Vec<ReviewRow> {
 fn authority(
     AuthorityChange { globals, modules, generates_code }: &AuthorityChange,
 ) -> Vec<ReviewRow> {
-    let (generated, generates) = (generates_code.before == Some(true), generates_code.after);
+    let (generated, generates) =
+        (generates_code.before == Some(true), generates_code.after == Some(true));
     let groups = [
         ("authority gained", &globals.added, &modules.added, generates && !generated),
         ("authority dropped", &globals.removed, &modules.removed, generated && !generates),
@@ -115,13 +118,13 @@ fn authority(
 }
 
 fn size(sizes: &BeforeAfter<BuiltSize>, part: fn(&BuiltSize) -> u64) -> String {
-    let new = part(&sizes.after);
-    match sizes.before.as_ref().map(part) {
-        Some(old) if old != new => {
+    match [sizes.before, sizes.after].map(|side| side.as_ref().map(part)) {
+        [Some(old), Some(new)] if old != new => {
             let percent = (new as f64 / old as f64 - 1.0) * 100.0;
             format!("{} -> {} ({percent:+.1}%)", wording::size(old), wording::size(new))
         }
-        _ => wording::size(new),
+        [_, Some(new)] => wording::size(new),
+        [old, None] => format!("{} -> none", wording::size(old.unwrap_or(0))),
     }
 }
 

@@ -56,6 +56,11 @@ impl Build {
         classified
     }
 
+    /// A library's bundle and the files of its packages, unless it is absent or was reused.
+    pub fn contents(&self, name: &str) -> Option<&BundleContents> {
+        self.libraries.get(name)?.contents.as_ref()
+    }
+
     /// The counts of each library whose suite ran.
     pub fn tested(&self) -> BTreeMap<String, TestCounts> {
         let libraries = self.libraries.iter();

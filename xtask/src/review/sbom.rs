@@ -1,5 +1,5 @@
-//! The lock as a CycloneDX 1.6 bill of materials. It holds no time and no path, so one lock gives
-//! one document.
+//! The lock as a CycloneDX 1.6 bill of materials. It holds no time and no path, so one lock and
+//! its `registry.bin` give one document.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,8 +30,8 @@ struct ShippedComponent<'a> {
     bundled_in: Vec<&'a str>,
 }
 
-/// The whole document.
-pub fn cyclonedx(lock: &Lock) -> Value {
+/// The whole document. `registry_sha256` is that of `registry.bin`, if it has been built.
+pub fn cyclonedx(lock: &Lock, registry_sha256: Option<&str>) -> Value {
     let components = components(lock);
     let shipped = shipped_components(lock);
     let libraries = lock.libraries.iter().map(|(name, each)| PackageId::new(name, &each.version));
@@ -45,6 +45,7 @@ pub fn cyclonedx(lock: &Lock) -> Value {
         |name, version: String| json!({"type": "application", "name": name, "version": version});
     let mut tools = vec![tool(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION").into())];
     tools.extend(lock.bundler.iter().map(|bundler| tool("esbuild", bundler.esbuild.to_string())));
+    let hashes = Vec::from_iter(registry_sha256.map(|it| json!({"alg": "SHA-256", "content": it})));
     let mut document = json!({
         "bomFormat": "CycloneDX",
         "specVersion": "1.6",
@@ -56,7 +57,7 @@ pub fn cyclonedx(lock: &Lock) -> Value {
                 "type": "library",
                 "bom-ref": ROOT,
                 "name": ROOT,
-                "hashes": [{"alg": "SHA-256", "content": lock.registry.sha256}],
+                "hashes": hashes,
                 "properties": [property("engine", &lock.registry.engine)],
             },
         },

@@ -70,6 +70,17 @@ pub fn with_dependents(
     grow(names, locked, |found, name| !locked[name].peers.is_disjoint(found))
 }
 
+/// These libraries and every library that a chain of peers joins to one of them, either way.
+pub fn with_related(
+    names: BTreeSet<String>,
+    locked: &BTreeMap<String, LockedLibrary>,
+) -> BTreeSet<String> {
+    grow(names, locked, |found, name| {
+        let is_shared = found.iter().any(|each| locked[each].peers.contains(name));
+        is_shared || !locked[name].peers.is_disjoint(found)
+    })
+}
+
 /// Adds each library that `belongs`, until no more does.
 fn grow(
     mut names: BTreeSet<String>,

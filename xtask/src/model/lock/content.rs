@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use nodejs_semver::Version;
-use sandbox_runtime::{Digests, Registry};
 use serde::{Deserialize, Serialize};
 
 use super::shipped::ShippedPackage;
@@ -16,12 +15,14 @@ use crate::model::package_id::PackageId;
 const HEADER: &str = "# Written by `cargo vendored`. Commit it; do not edit it.\n";
 
 /// The lock's content. It holds names, versions and hashes, never addresses.
+///
+/// No value may depend on two unrelated libraries, or branches that upgrade them would conflict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lock {
     /// The file's format.
     pub format: u32,
-    /// The built registry.
+    /// What holds for the whole of `registry.bin`.
     pub registry: LockedRegistry,
     /// Absent until the first library is built.
     pub bundler: Option<LockedBundler>,
@@ -30,16 +31,11 @@ pub struct Lock {
     pub libraries: BTreeMap<String, LockedLibrary>,
 }
 
-/// What the runtime checks `registry.bin` against.
+/// The table `[registry]`. Format 1 also had digests of the whole file here, which are ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LockedRegistry {
     /// The fingerprint of the engine that compiled the bytecode.
     pub engine: String,
-    /// Of the whole file.
-    pub sha256: String,
-    /// Of the index, which holds each library's hash, so that a runtime can open only some.
-    pub index_sha256: String,
 }
 
 /// The pinned esbuild.
@@ -54,7 +50,8 @@ pub struct LockedBundler {
     pub platforms: BTreeMap<String, Integrity>,
 }
 
-/// One library, from its tarballs to its bytecode.
+/// One library, from its tarballs to its bytecode. The runtime checks `registry.bin` against
+/// `version`, `modules`, `dynamic_code`, `peers` and `bytecode_sha256`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LockedLibrary {
@@ -127,28 +124,32 @@ pub struct LockedDependency {
 }
 
 impl Lock {
-    /// The lock of these libraries, whose `registry.bin` is `registry`.
-    pub fn new(
-        registry: &[u8],
-        bundler: Option<LockedBundler>,
-        libraries: BTreeMap<String, LockedLibrary>,
-    ) -> Self {
-        let engine = sandbox_runtime::ENGINE.to_owned();
-        let Digests { sha256, index_sha256 } =
-            Registry::digests(registry).expect("this tool encoded it");
-        let registry = LockedRegistry { engine, sha256, index_sha256 };
+    /// The lock of these libraries, which this tool's engine compiled.
+    pub fn new(bundler: Option<LockedBundler>, libraries: BTreeMap<String, LockedLibrary>) -> Self {
+        let registry = LockedRegistry { engine: sandbox_runtime::ENGINE.to_owned() };
         Self { format: LOCK_FORMAT, registry, bundler, libraries }
     }
 
     /// A lock with no libraries.
     pub fn empty() -> Self {
-        Self::new(&Registry::encode(&[]), None, BTreeMap::new())
+        Self::new(None, BTreeMap::new())
     }
 
-    /// The file's text.
+    /// The file's text. Git takes changes that touch for a conflict, so each library ends with a line
+    /// that never changes.
     pub fn to_toml(&self) -> String {
-        format!("{HEADER}{}", toml::to_string(self).expect("a lock holds only tables and strings"))
+        let (registry, bundler) = (self.registry.clone(), self.bundler.clone());
+        let head = Self { format: self.format, registry, bundler, libraries: BTreeMap::new() };
+        let libraries = self.libraries.iter().map(|(name, library)| {
+            let tables = BTreeMap::from([("libraries", BTreeMap::from([(name, library)]))]);
+            format!("\n{}# End of {name}\n", tables_as_toml(&tables))
+        });
+        [HEADER.to_owned(), tables_as_toml(&head)].into_iter().chain(libraries).collect()
     }
+}
+
+fn tables_as_toml(tables: &impl Serialize) -> String {
+    toml::to_string(tables).expect("a lock holds only tables and strings")
 }
 
 impl LockedBundler {

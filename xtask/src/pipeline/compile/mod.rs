@@ -49,7 +49,5 @@ pub fn compile(
 
 /// The bytes of `registry.bin`, and the lock that describes them.
 pub fn link(compiled: &CompiledLibraries, bundler: Option<LockedBundler>) -> (Vec<u8>, Lock) {
-    let registry = Registry::encode(&compiled.for_runtime);
-    let lock = Lock::new(&registry, bundler, compiled.locked.clone());
-    (registry, lock)
+    (Registry::encode(&compiled.for_runtime), Lock::new(bundler, compiled.locked.clone()))
 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use sandbox_runtime::Registry;
 
 use super::compiled::{BytecodeOrigin, CompiledLibrary};
+use crate::model::integrity::sha256;
 use crate::model::lock::{LockedLibrary, StoredLock};
 use crate::model::manifest::ProjectManifest;
 use crate::model::paths;
@@ -25,11 +26,13 @@ pub fn reuse(
 ) -> BTreeMap<String, CompiledLibrary> {
     let has_others = manifest.libraries.keys().any(|name| !targets.contains(name));
     let has_same_bundler = rules::lock::current_bundler(&stored.lock, &manifest.esbuild).is_some();
-    if !has_others || stored.conflicted || !has_same_bundler {
+    let has_same_engine = rules::lock::require_same_engine(&stored.lock).is_ok();
+    if !has_others || stored.conflicted || !has_same_bundler || !has_same_engine {
         return BTreeMap::new();
     }
-    let registry = Registry::open(files.root.join(paths::REGISTRY), &stored.lock.registry.sha256);
-    let libraries = registry.map(|registry| registry.libraries()).unwrap_or_default();
+    // Each library is checked by itself, so that a merge costs only those that it moved.
+    let registry = files.read_bytes(paths::REGISTRY).ok().flatten().unwrap_or_default();
+    let libraries = Registry::decode(registry).unwrap_or_default();
     let reused = libraries.into_par_iter().filter_map(|built| {
         let library = manifest.libraries.get(&built.name)?;
         let locked = stored.lock.libraries.get(&built.name)?;
@@ -66,8 +69,8 @@ fn has_same_inputs(
         && hashes.is_ok_and(|hashes| hashes == locked.files)
 }
 
-/// The bytecode was verified by the registry's digest. The bundle and the notices get only a quick
-/// check, because nothing runs them, and `check` compares them in full.
+/// The bytecode must have the lock's digest. The bundle and the notices get only a quick check,
+/// because nothing runs them, and `check` compares them in full.
 fn matching_snapshot(
     built: &sandbox_runtime::Library,
     locked: &LockedLibrary,
@@ -78,6 +81,8 @@ fn matching_snapshot(
     let matches = built.version == locked.version.to_string()
         && built.modules == locked.modules
         && built.dynamic_code == locked.dynamic_code
+        && built.peers.iter().eq(&locked.peers)
+        && sha256(&built.bytecode) == locked.bytecode_sha256
         && snapshot.version == locked.version
         && files.size_of(&paths::bundle(name)) == Some(snapshot.size.bundle)
         && files.size_of(&paths::notices(name)).is_some();

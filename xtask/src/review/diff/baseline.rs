@@ -1,61 +1,91 @@
-//! The "before" of a review: the libraries as the lock records them.
+//! The "before" of a review: the libraries as a lock records them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::model::lock::Lock;
 use crate::model::problem::{Problem, Problems};
 use crate::model::snapshot::Snapshot;
-use crate::pipeline::{BuildPlan, BundleContents, Pipeline, SuiteScope};
+use crate::pipeline::{Build, BuildPlan, BundleContents, Pipeline, SuiteScope};
+use crate::rules::peers;
 
-/// A library that the lock lacks has neither snapshot nor contents.
+/// The old side of each library that a review is about.
 pub struct Baseline {
+    /// The libraries to compare. Either side may lack one.
+    pub names: BTreeSet<String>,
+    pub lock: Lock,
+    /// Of each of `names` that the lock has.
     pub snapshots: BTreeMap<String, Snapshot>,
-    pub contents: BTreeMap<String, BundleContents>,
+    /// Those libraries, built again. Its `registry` holds their peers too. `None` where the
+    /// snapshots on disk were enough.
+    pub build: Option<Build>,
 }
 
 impl Baseline {
-    /// From the snapshots on disk. If one is lost or of another version, from a rebuild.
-    pub fn recorded(pipeline: &Pipeline, names: &BTreeSet<String>) -> Result<Self, Problems> {
-        let locked = pipeline.stored.lock.libraries.iter();
-        let on_disk = locked.filter(|(name, _)| names.contains(*name)).map(|(name, library)| {
+    /// For `targets`, and any other library that `after` changes. It comes from the snapshots on
+    /// disk, so it must be taken before `after` is committed. If one is lost or of another version,
+    /// it is [`Baseline::rebuilt`].
+    pub fn recorded(
+        pipeline: &Pipeline,
+        after: &Build,
+        targets: &BTreeSet<String>,
+    ) -> Result<Self, Problems> {
+        let lock = &pipeline.stored.lock;
+        let names = changed(lock, &after.lock, targets);
+        let locked = lock.libraries.iter().filter(|(name, _)| names.contains(*name));
+        let on_disk = locked.map(|(name, library)| {
             let snapshot = pipeline.project.files.snapshot(name)?;
             (snapshot.version == library.version).then(|| (name.clone(), snapshot))
         });
-        let snapshots = match on_disk.collect() {
-            Some(snapshots) => snapshots,
-            None => Self::rebuilt(pipeline, names)?.snapshots,
-        };
-        Ok(Self { snapshots, contents: BTreeMap::new() })
+        match on_disk.collect() {
+            Some(snapshots) => Ok(Self { names, lock: lock.clone(), snapshots, build: None }),
+            None => Self::rebuilt(pipeline, after, targets),
+        }
     }
 
-    /// From a build of the locked versions, whatever the pins have been edited to.
-    pub fn rebuilt(pipeline: &Pipeline, names: &BTreeSet<String>) -> Result<Self, Problems> {
+    /// For the same libraries, from a build of the locked versions, whatever the pins have been
+    /// edited to.
+    pub fn rebuilt(
+        pipeline: &Pipeline,
+        after: &Build,
+        targets: &BTreeSet<String>,
+    ) -> Result<Self, Problems> {
+        let lock = &pipeline.stored.lock;
+        let names = changed(lock, &after.lock, targets);
+        let locked = names.iter().filter(|name| lock.libraries.contains_key(*name));
+        let targets = BTreeSet::from_iter(locked.cloned());
+        // A bundle holds what its dependents import, and leaves out what its peers hold.
+        let needed = peers::with_related(targets.clone(), &lock.libraries);
         let mut manifest = pipeline.project.manifest.clone();
-        manifest.libraries.retain(|name, library| {
-            let locked = pipeline.stored.lock.libraries.get(name);
-            locked.is_some_and(|locked| {
-                library.version = locked.version.clone();
-                library.modules = locked.modules.clone();
-                library.bundle_for = Some(locked.bundle_for);
-                library.overrides = locked.overrides.clone();
-                true
-            })
-        });
-        let plan = BuildPlan {
-            targets: names.clone(),
-            reuse: true,
-            suites: SuiteScope::None,
-            ..BuildPlan::default()
-        };
+        manifest.libraries.retain(|name, _| needed.contains(name));
+        for (name, library) in &mut manifest.libraries {
+            let locked = &lock.libraries[name];
+            library.version = locked.version.clone();
+            library.modules = locked.modules.clone();
+            library.bundle_for = Some(locked.bundle_for);
+            library.overrides = locked.overrides.clone();
+        }
+        let plan =
+            BuildPlan { targets, reuse: true, suites: SuiteScope::None, ..BuildPlan::default() };
         let build = pipeline.build(&manifest, &plan).map_err(|Problems(problems)| {
             Problems(problems.into_iter().map(of_the_old_version).collect())
         })?;
-        let mut baseline = Self { snapshots: BTreeMap::new(), contents: BTreeMap::new() };
-        for (name, built) in build.libraries {
-            baseline.contents.extend(built.contents.map(|contents| (name.clone(), contents)));
-            baseline.snapshots.insert(name, built.snapshot);
-        }
-        Ok(baseline)
+        let built = build.libraries.iter();
+        let snapshots = built.map(|(name, built)| (name.clone(), built.snapshot.clone())).collect();
+        Ok(Self { names, lock: lock.clone(), snapshots, build: Some(build) })
     }
+
+    /// A library's old bundle and the files of its packages, if it was built again.
+    pub fn contents(&self, name: &str) -> Option<&BundleContents> {
+        self.build.as_ref()?.contents(name)
+    }
+}
+
+fn changed(before: &Lock, after: &Lock, targets: &BTreeSet<String>) -> BTreeSet<String> {
+    let changed = after
+        .libraries
+        .iter()
+        .filter(|(name, library)| before.libraries.get(*name) != Some(library));
+    changed.map(|(name, _)| name).chain(targets).cloned().collect()
 }
 
 fn of_the_old_version(problem: Problem) -> Problem {

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::baseline::Baseline;
 use super::packages::{self, PackageChange};
 use super::source::SourceDiff;
-use crate::model::lock::Lock;
 use crate::model::snapshot::{BuiltSize, Snapshot};
 use crate::npm::Client;
 use crate::pipeline::{Build, TestCounts};
@@ -26,11 +25,11 @@ pub struct LibraryChange {
     pub source: Option<SourceDiff>,
 }
 
-/// `before` is `None` for a library that the lock lacks.
+/// `before` is `None` for a library that is added, and `after` for one that is removed.
 #[derive(Serialize)]
 pub struct BeforeAfter<T> {
     pub before: Option<T>,
-    pub after: T,
+    pub after: Option<T>,
 }
 
 /// An export whose `typeof` differs; `None` where it does not exist.
@@ -58,45 +57,42 @@ pub struct NameChanges {
 }
 
 impl LibraryChange {
-    pub fn new(
-        name: &str,
-        before: &Lock,
-        baseline: &Baseline,
-        build: &Build,
-        client: &Client,
-    ) -> Self {
-        let built = &build.libraries[name];
-        let (old, new) = (baseline.snapshots.get(name), &built.snapshot);
-        let (locked, proposed) = (&before.libraries, &build.lock.libraries[name]);
-        let contents = baseline.contents.get(name).zip(built.contents.as_ref());
-        let had = old.map(|old| &old.authority);
+    pub fn new(name: &str, baseline: &Baseline, build: &Build, client: &Client) -> Self {
+        let built = build.libraries.get(name);
+        let (old, new) = (baseline.snapshots.get(name), built.map(|built| &built.snapshot));
+        let (locked, proposed) =
+            (baseline.lock.libraries.get(name), build.lock.libraries.get(name));
         Self {
             name: name.to_owned(),
-            version: BeforeAfter::of(old, new, |side| side.version.clone()),
-            packages: packages::compare(client, locked.get(name), proposed),
+            version: BeforeAfter::of(locked, proposed, |side| side.version.clone()),
+            packages: packages::compare(client, locked, proposed),
             exports: exports(old, new),
             authority: AuthorityChange {
-                globals: NameChanges::new(had.map(|had| &had.globals), &new.authority.globals),
-                modules: NameChanges::new(had.map(|had| &had.modules), &new.authority.modules),
+                globals: NameChanges::of(old, new, |side| &side.authority.globals),
+                modules: NameChanges::of(old, new, |side| &side.authority.modules),
                 generates_code: BeforeAfter::of(old, new, |side| side.authority.generates_code),
             },
             size: BeforeAfter::of(old, new, |side| side.size),
-            tests: built.tests,
-            source: contents.map(|(old, new)| SourceDiff::between(old, new)),
+            tests: built.and_then(|built| built.tests),
+            source: None,
         }
     }
 }
 
 impl<T> BeforeAfter<T> {
-    fn of(old: Option<&Snapshot>, new: &Snapshot, read: impl Fn(&Snapshot) -> T) -> Self {
-        Self { before: old.map(&read), after: read(new) }
+    fn of<Side>(old: Option<&Side>, new: Option<&Side>, read: impl Fn(&Side) -> T) -> Self {
+        Self { before: old.map(&read), after: new.map(&read) }
     }
 }
 
 impl NameChanges {
-    fn new(old: Option<&BTreeSet<String>>, new: &BTreeSet<String>) -> Self {
+    fn of(
+        old: Option<&Snapshot>,
+        new: Option<&Snapshot>,
+        read: fn(&Snapshot) -> &BTreeSet<String>,
+    ) -> Self {
         let none = BTreeSet::new();
-        let old = old.unwrap_or(&none);
+        let [old, new] = [old, new].map(|side| side.map_or(&none, read));
         Self {
             added: new.difference(old).cloned().collect(),
             removed: old.difference(new).cloned().collect(),
@@ -105,8 +101,8 @@ impl NameChanges {
     }
 }
 
-fn exports(old: Option<&Snapshot>, new: &Snapshot) -> Vec<ExportChange> {
-    let (old, new) = (old.map(types).unwrap_or_default(), types(new));
+fn exports(old: Option<&Snapshot>, new: Option<&Snapshot>) -> Vec<ExportChange> {
+    let [old, new] = [old, new].map(|side| side.map(types).unwrap_or_default());
     let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     let differing = keys.into_iter().filter(|key| old.get(*key) != new.get(*key));
     differing

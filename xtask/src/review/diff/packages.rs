@@ -37,10 +37,11 @@ pub type PackageEntry<'a, T> = Option<(&'a PackageId, &'a T)>;
 pub fn compare(
     client: &Client,
     old: Option<&LockedLibrary>,
-    new: &LockedLibrary,
+    new: Option<&LockedLibrary>,
 ) -> Vec<PackageChange> {
     let none = BTreeMap::new();
-    let mut pairs = pair_up(old.map_or(&none, |old| &old.packages), &new.packages);
+    let [old_tree, new_tree] = [old, new].map(|side| side.map_or(&none, |side| &side.packages));
+    let mut pairs = pair_up(old_tree, new_tree);
     pairs.retain(|(_, old, new)| facts(*old) != facts(*new));
     let changes = pairs.into_par_iter().map(|(name, old, new)| {
         let mut scripts = new.map(|(_, new)| new.install_scripts.clone()).unwrap_or_default();

@@ -64,7 +64,7 @@ fn add_names_the_globals_that_the_sandbox_lacks_and_code_made_through_a_helper()
 fn add_holds_to_the_app() {
     let project = Project::new(&["used@1.0.0"]);
     project.publish_plain(&["used@1.0.0", "used@2.0.0", "own@1.0.0", "own@2.0.0"]);
-    project.refuses("add used@2.0.0", 1).says(&["ahead", "`cargo vendored add used`"]);
+    project.refuses("add used@2.0.0", 1).says(&["ahead", "`cargo vendored add used@1.0.0`"]);
     project.refuses("add used --sandbox-only why", 1).says(&["the app uses used 1.0.0"]);
     project.refuses("add own", 1).says(&["--sandbox-only"]);
     project.refuses("add nowhere --sandbox-only why", 1).says(&["not found"]);
@@ -145,7 +145,7 @@ fn a_bad_flag_is_not_blamed_on_a_line_that_was_never_written() {
 fn a_package_named_like_a_built_in_needs_the_trailing_slash() {
     let project = Project::new(&["buffer@1.0.0"]);
     project.publish_plain(&["buffer@1.0.0"]);
-    project.refuses("add buffer", 1).says(&["the sandbox's built-in", "`buffer/`"]);
+    project.refuses("add buffer", 1).says(&["the sandbox's built-in", "--module buffer/`"]);
     project.set_suite("buffer", "assert.strictEqual(require('buffer/').version, '1.0.0');");
     project.run("add buffer --module buffer/").ok();
 }

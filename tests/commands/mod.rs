@@ -4,6 +4,7 @@ mod add;
 mod check;
 mod guardrail;
 mod help;
+mod hints;
 mod policy;
 mod regen;
 mod registries;

@@ -87,11 +87,11 @@ impl Unresolved {
     }
 
     /// What mends it.
-    pub fn hint(&self) -> Option<String> {
+    pub fn hint(&self) -> String {
         let Self { app, name, .. } = self;
-        Some(match &self.reason {
+        match &self.reason {
             UnresolvedReason::NoLockfile => {
-                "install the app's dependencies, and commit the lockfile".into()
+                format!("run `npm install`, or your package manager's install, in {app}, and commit the lockfile")
             }
             UnresolvedReason::Ambiguous(_) => {
                 "set `packageManager`, with a version, in the package.json beside them, or delete the unused one"
@@ -102,7 +102,7 @@ impl Unresolved {
                 "run `bun install --save-text-lockfile --frozen-lockfile --lockfile-only`".into()
             }
             UnresolvedReason::File { file, error } => error.hint(file),
-            UnresolvedReason::Settings(_) => "mend that file".into(),
+            UnresolvedReason::Settings(_) => "correct that setting or remove it, and install".into(),
             UnresolvedReason::NotCovered { manager, .. } => format!(
                 "list the app among the workspaces and run `{manager} install`, or give it a lockfile of its own"
             ),
@@ -124,8 +124,8 @@ impl Unresolved {
                 format!("add {name} to the app's dependencies, and install")
             }
             UnresolvedReason::OutOfReach | UnresolvedReason::Absent => format!(
-                "add {name} to the app's dependencies, or give the library `sandbox-only = \"reason\"` in registry.toml"
+                "add {name} to the app; or, if only plugins need it, give it `sandbox-only = \"REASON\"` in registry.toml"
             ),
-        })
+        }
     }
 }

@@ -11,6 +11,7 @@ mod init;
 mod open;
 mod regen;
 mod remove;
+mod retry;
 mod sbom;
 mod status;
 mod test;
@@ -100,5 +101,7 @@ pub fn run() -> ExitCode {
         VendoredCommand::Sbom(args) => sbom::run(args),
         VendoredCommand::Completions(args) => Ok(completions::run(args, Cargo::command())),
     };
-    terminal::print(outcome.unwrap_or_else(CommandReport::from))
+    let mut report = outcome.unwrap_or_else(CommandReport::from);
+    retry::TypedCommand::current().offer_retry(report.errors_mut());
+    terminal::print(report)
 }

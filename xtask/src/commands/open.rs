@@ -14,7 +14,7 @@ const THREADS: usize = 16;
 const STACK_BYTES: usize = 8 << 20;
 
 /// `--offline`.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct OfflineFlag {
     /// Use only the cache
     #[arg(long)]

@@ -101,7 +101,8 @@ fn choose(pipeline: &Pipeline, target: &LibrarySpec, args: &Args) -> Result<Vers
         return Err(Problem::unable(
             ProblemCode::Usage,
             format!("{name} is named twice, with different versions"),
-        ));
+        )
+        .hint("name it once: a registry holds one version of each library"));
     }
     let sandbox_only = library.sandbox_only.is_some();
     let version = if args.deps && spec.is_none() {

@@ -1,6 +1,7 @@
 //! The values that the tool works with, and the formats of those that it stores. Nothing here does
 //! I/O.
 
+pub mod amendment;
 pub mod app_release;
 pub mod bundle_for;
 pub mod code;

@@ -6,12 +6,16 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::amendment::{Amendment, Retry};
 use super::code::ProblemCode;
 use super::pinned_library::PinnedLibrary;
 
 /// The cure for a system that refuses a file handle, a thread or a process.
 pub const RAISE_LIMITS: &str =
     "raise the limit on open files, processes or memory (see `ulimit -a`), and try again";
+
+/// The cure for what should never happen.
+pub const REPORT_FAULT: &str = "this is a fault in cargo-vendored: report it with this message, and try another version of the library";
 
 /// One thing that is wrong, with its cure.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -20,8 +24,11 @@ pub struct Problem {
     pub code: ProblemCode,
     /// The cause. Its first line stands alone; any others are detail.
     pub message: String,
-    /// What to do about it.
-    pub hint: Option<String>,
+    /// What to do about it: a command or an edit.
+    pub hint: String,
+    /// The same cure as a change to the command line, for a command that has a flag for it.
+    #[serde(skip)]
+    pub retry: Option<Box<Retry>>,
     /// The library that it concerns.
     pub library: Option<String>,
     /// The line of `registry.toml` that it concerns, counted from 1.
@@ -31,45 +38,71 @@ pub struct Problem {
     pub refused: bool,
 }
 
+/// What is wrong, with no cure yet. Only [`ProblemCause::hint`] makes a [`Problem`] of it, so no
+/// message can end without a way forward.
+#[must_use]
+pub struct ProblemCause(Problem);
+
+impl ProblemCause {
+    /// Sets the cure.
+    pub fn hint(self, hint: impl Display) -> Problem {
+        self.0.hint(hint)
+    }
+
+    /// Points at a line of `registry.toml`.
+    pub fn at(self, line: u32) -> Self {
+        Self(self.0.at(line))
+    }
+}
+
 impl Problem {
     /// A check that failed, or a change that was refused.
-    pub fn refused(code: ProblemCode, message: impl Display) -> Self {
-        Self { refused: true, ..Self::unable(code, message) }
+    pub fn refused(code: ProblemCode, message: impl Display) -> ProblemCause {
+        ProblemCause(Self { refused: true, ..Self::unable(code, message).0 })
     }
 
     /// Bad usage, or something that kept the tool from finding the answer.
-    pub fn unable(code: ProblemCode, message: impl Display) -> Self {
-        let message = message.to_string();
-        Self { code, message, hint: None, library: None, line: None, refused: false }
+    pub fn unable(code: ProblemCode, message: impl Display) -> ProblemCause {
+        let (message, hint) = (message.to_string(), String::new());
+        let (retry, library, line) = (None, None, None);
+        ProblemCause(Self { code, message, hint, retry, library, line, refused: false })
     }
 
     /// A file operation that failed; `action` is a verb such as "read".
     pub fn io(action: &str, path: &Path, error: io::Error) -> Self {
-        let problem = Self::unable(
-            ProblemCode::Io,
-            format!("could not {action} {}: {error}", path.display()),
-        );
-        problem.maybe_hint(match error.kind() {
-            io::ErrorKind::StorageFull
-            | io::ErrorKind::QuotaExceeded
-            | io::ErrorKind::FileTooLarge => {
-                Some("free some space, then run the command again".into())
+        use io::ErrorKind::*;
+        let message = format!("could not {action} {}: {error}", path.display());
+        Self::unable(ProblemCode::Io, message).hint(match error.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => {
+                "free some space, then run the command again"
             }
-            io::ErrorKind::PermissionDenied => Some("check the permissions of that path".into()),
-            io::ErrorKind::InvalidData => Some("save the file as UTF-8".into()),
-            _ if is_out_of_handles(&error) => Some(RAISE_LIMITS.into()),
-            _ => None,
+            PermissionDenied => "check the permissions of that path",
+            ReadOnlyFilesystem => "run the command where that path can be written",
+            InvalidData => "save the file as UTF-8",
+            IsADirectory => "a file belongs there: move the folder away",
+            NotADirectory | AlreadyExists => "a file is in the way of that path: move it away",
+            NotFound => {
+                "create the folder that is missing, or mend the link or variable that names it"
+            }
+            _ if is_out_of_handles(&error) => RAISE_LIMITS,
+            _ => "check that path and its disk, then run the command again",
         })
     }
 
-    /// Sets the cure.
+    /// Replaces the cure.
     pub fn hint(self, hint: impl Display) -> Self {
-        self.maybe_hint(Some(hint.to_string()))
+        Self { hint: hint.to_string(), retry: None, ..self }
     }
 
-    /// Sets the cure, if there is one.
-    pub fn maybe_hint(self, hint: Option<String>) -> Self {
-        Self { hint: hint.or(self.hint), ..self }
+    /// Adds the cure as a change to the command line. Its hint reads "`lead` run COMMAND".
+    pub fn or_retry(self, lead: impl Display, amendment: Amendment) -> Self {
+        Self { retry: Some(Retry { lead: lead.to_string(), amendment }.into()), ..self }
+    }
+
+    /// Adds the cure of leaving the library's version to the tool.
+    pub fn or_any_version_of(self, library: &str) -> Self {
+        let lead = format!("{}; or, for the highest that is allowed,", self.hint);
+        self.or_retry(lead, Amendment::DefaultVersion(library.into()))
     }
 
     /// Points at a line of `registry.toml`.

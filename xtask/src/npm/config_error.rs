@@ -40,5 +40,8 @@ impl ConfigError {
 }
 
 pub(super) fn unset_hint(variable: &str) -> String {
-    format!("a setting uses ${{{}}}, which is not set in the environment", variable.escape_debug())
+    format!(
+        "a setting uses ${{{}}}, which is not set in the environment; set it, and run the command again",
+        variable.escape_debug()
+    )
 }

@@ -107,16 +107,21 @@ impl NpmError {
         Self::OtherOrigin { name: name.into(), theirs, ours }
     }
 
-    /// The cure, where one is known.
-    pub fn hint(&self) -> Option<String> {
-        Some(match self {
+    /// The cure.
+    pub fn hint(&self) -> String {
+        match self {
             Self::InvalidName(_) => "a name looks like `uuid` or `@scope/name`".into(),
             Self::UnknownPackage { unset_variable: Some(variable), .. } => unset_hint(variable),
             Self::UnknownPackage { .. } => {
                 "check the spelling; a private package needs its registry and token in .npmrc"
                     .into()
             }
-            Self::UnknownVersion { latest, .. } => format!("the latest is {}", latest.as_ref()?),
+            Self::UnknownVersion { latest: Some(latest), .. } => {
+                format!("name a version that the registry has: the latest is {latest}")
+            }
+            Self::UnknownVersion { name, .. } => {
+                format!("name one that `npm view {name} versions` lists")
+            }
             Self::Unreachable(error) | Self::BadAnswer(error) => error.hint(),
             Self::Offline { .. } => "run the command once without --offline".into(),
             Self::OfflineAudit => "run the command without --offline".into(),
@@ -130,7 +135,7 @@ impl NpmError {
             }
             Self::IntegrityMismatch { locked: true, .. } => {
                 "either the lock was edited or the registry now serves other bytes; \
-                 compare the lock with its history before trusting either"
+                 read `git log -p vendored/registry.lock` before trusting either"
                     .into()
             }
             Self::IntegrityMismatch { .. } => {
@@ -170,7 +175,7 @@ impl NpmError {
             Self::Cache { .. } => {
                 "make that folder writable, or choose another with CARGO_VENDORED_CACHE".into()
             }
-        })
+        }
     }
 
     /// True where the answer is a definite no (exit 1), false where it is unknown (exit 2).
@@ -203,7 +208,11 @@ impl From<NpmError> for Problem {
             | NpmError::AppsDiffer { .. } => ProblemCode::HashClash,
             _ => ProblemCode::Registry,
         };
-        let problem = Self::unable(code, &error).maybe_hint(error.hint());
+        let problem = Self::unable(code, &error).hint(error.hint());
+        let problem = match &error {
+            NpmError::UnknownVersion { name, .. } => problem.or_any_version_of(name),
+            _ => problem,
+        };
         Self { refused: error.is_refusal(), ..problem }
     }
 }

@@ -48,7 +48,7 @@ pub fn annotation(level: &str, file: &Path, problem: &Problem) -> String {
 }
 
 fn with_hint(problem: &Problem) -> impl Iterator<Item = String> {
-    let hint = problem.hint.iter().map(|hint| format!("hint: {hint}"));
+    let hint = [format!("hint: {}", problem.hint)];
     problem.message.lines().map(str::to_owned).chain(hint)
 }
 

@@ -49,6 +49,11 @@ impl CommandReport {
         self
     }
 
+    /// The problems that fail the command.
+    pub fn errors_mut(&mut self) -> &mut [Problem] {
+        &mut self.problems
+    }
+
     /// 0 without problems, 1 if anything is known to be wrong and the list is whole, and otherwise 2.
     pub(super) fn exit_status(&self) -> u8 {
         match &self.problems[..] {

@@ -49,7 +49,7 @@ fn as_markdown(review: &Review) -> String {
         blocks.push("### What stops this upgrade".into());
     }
     blocks.extend(review.problems.iter().map(|problem| {
-        let lines = problem.message.lines().chain(problem.hint.as_deref());
+        let lines = problem.message.lines().chain([problem.hint.as_str()]);
         format!("- **{}:** {}", problem.code, Vec::from_iter(lines.map(markdown)).join("<br>"))
     }));
     blocks.extend(folded_patches(review));

@@ -60,7 +60,7 @@ fn problem(label: &str, color: AnsiColor, problem: &Problem) -> io::Result<()> {
     if let Some(line) = problem.line {
         writeln!(anstream::stderr(), "  --> {MANIFEST}:{line}")?;
     }
-    problem.hint.iter().try_for_each(|hint| labelled("hint", AnsiColor::Cyan, hint))
+    labelled("hint", AnsiColor::Cyan, &problem.hint)
 }
 
 /// Later lines get a gutter, so that no one else's text can begin a line: there it could pass for

@@ -128,7 +128,9 @@ fn build_the_rest(
         done.extend(Problems::collect(built.collect::<Vec<_>>())?);
     }
     let message = "libraries that are each other's peers do not settle on their imports";
-    Err(Problem::refused(ProblemCode::Peer, message).into())
+    Err(Problem::refused(ProblemCode::Peer, message)
+        .hint("list what each imports from the other in that one's `modules`, in registry.toml")
+        .into())
 }
 
 fn build_one(

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::model::code::ProblemCode;
 use crate::model::integrity::sha256;
 use crate::model::paths;
-use crate::model::problem::{Problem, RAISE_LIMITS};
+use crate::model::problem::{Problem, RAISE_LIMITS, REPORT_FAULT};
 
 /// The bytecode of a library's bundle.
 pub fn compile(library: &str, bundle: &str) -> Result<Vec<u8>, Problem> {
@@ -16,7 +16,7 @@ pub fn compile(library: &str, bundle: &str) -> Result<Vec<u8>, Problem> {
             CompileError::Thread(_) => {
                 Problem::unable(ProblemCode::Compile, message).hint(RAISE_LIMITS)
             }
-            _ => Problem::refused(ProblemCode::Compile, message),
+            _ => Problem::refused(ProblemCode::Compile, message).hint("QuickJS cannot read this code: try another version of the library, or its other build (`bundle-for`)"),
         }
     })
 }
@@ -26,7 +26,8 @@ pub fn sandbox_of(libraries: &[Library]) -> Result<Sandbox, Problem> {
     let registry = Registry::encode(libraries);
     let digest = sha256(&registry);
     let registry = Registry::from_bytes(registry, &digest);
-    let registry = registry.map_err(|error| Problem::unable(ProblemCode::Sandbox, error))?;
+    let registry = registry
+        .map_err(|error| Problem::unable(ProblemCode::Sandbox, error).hint(REPORT_FAULT))?;
     Ok(Sandbox::builder().registry(registry).build())
 }
 

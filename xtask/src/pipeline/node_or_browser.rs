@@ -8,7 +8,7 @@ use super::compile::{BytecodeOrigin, CompiledLibrary};
 use super::{authority, engine, inspect};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, REPORT_FAULT};
 use crate::model::wording::list;
 
 /// Makes the Node build, and the browser build too if that one may be needed.
@@ -54,7 +54,7 @@ impl Trial {
         let CompiledLibrary { locked, for_runtime, origin } = &compiled;
         let BytecodeOrigin::Compiled(contents) = origin else { unreachable!("it was just built") };
         let found = authority::references(&contents.bundle)
-            .map_err(|error| Problem::unable(ProblemCode::Authority, error))?;
+            .map_err(|error| Problem::unable(ProblemCode::Authority, error).hint(REPORT_FAULT))?;
         let modules = inspect::missing_modules(&found.authority).into_iter().map(String::from);
         let mut missing =
             BTreeSet::from_iter(modules.filter(|it| !locked.peer_imports.contains(it)));

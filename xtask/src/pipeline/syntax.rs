@@ -53,7 +53,7 @@ impl ParseError {
     pub fn problem(&self, code: ProblemCode, what_failed: &str) -> Problem {
         let message = format!("{what_failed}: {self}");
         match self {
-            Self::Syntax { .. } => Problem::refused(code, message),
+            Self::Syntax { .. } => Problem::refused(code, message).hint("correct the syntax if the script is yours; otherwise try another version of the library"),
             Self::Thread(_) => Problem::unable(code, message).hint(RAISE_LIMITS),
         }
     }

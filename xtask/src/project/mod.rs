@@ -119,5 +119,5 @@ pub fn current_dir() -> Result<PathBuf, Problem> {
 fn no_project() -> Problem {
     let message = format!("no {} in this folder or any above it", MANIFEST);
     Problem::unable(ProblemCode::NoProject, message)
-        .hint("run `cargo vendored init` to start a project here")
+        .hint("go to the project's folder, or start one here with `cargo vendored init`; if the app's package.json is elsewhere, add `--app DIR`")
 }

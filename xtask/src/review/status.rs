@@ -42,7 +42,7 @@ fn reach(pin: &Comparison, client: &Client, age: &MinimumAge) -> Result<Reach, P
     let packument = client.packument(&pin.name).map_err(|error| match error {
         NpmError::OtherOrigin { .. } => {
             Problem::unable(ProblemCode::Registry, format!("could not check: {error}"))
-                .maybe_hint(error.hint())
+                .hint(error.hint())
         }
         error => error.into(),
     })?;

@@ -9,6 +9,7 @@ use nodejs_semver::Version;
 use serde::Serialize;
 
 use crate::app::{App, AppLabel, AppVersion, Apps, ListedApp, Unresolved};
+use crate::model::amendment::Amendment;
 use crate::model::code::ProblemCode;
 use crate::model::lock::{Lock, LockedLibrary, LockedPackage};
 use crate::model::manifest::ProjectManifest;
@@ -16,6 +17,7 @@ use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
 use crate::model::spec::{DependencyRange, DependencySpec};
+use crate::model::wording::shell_word;
 
 /// Every pin and bundled dependency, beside the app's version.
 #[derive(Default, Serialize)]
@@ -111,14 +113,15 @@ impl Guardrail {
                     app.app, app.version
                 );
                 let problem = Problem::refused(ProblemCode::SandboxOnly, message)
-                    .hint("remove `sandbox-only`, so that the app's version bounds the pin");
+                    .hint("remove its `sandbox-only` from registry.toml, so that the app's version bounds the pin")
+.or_retry("so that the app's version bounds the pin,", Amendment::NotSandboxOnly);
                 (
                     if *pinned > app.version { PinStatus::Ahead } else { PinStatus::Unresolved },
                     Some(problem),
                 )
             }
             (Err(why), Some(_)) if why.is_absent() => (PinStatus::SandboxOnly, None),
-            (Err(why), _) => (PinStatus::Unresolved, Some(unresolved(name, why))),
+            (Err(why), _) => (PinStatus::Unresolved, Some(unresolved(why))),
         };
         self.problems.extend(problem.map(|problem| problem.about(library)));
         self.libraries.push(Comparison::new(name, pinned, resolved.ok(), status));
@@ -218,7 +221,7 @@ pub fn ceiling(apps: &Apps, name: &str, sandbox_only: bool) -> Result<Option<App
     match apps.resolve(name) {
         Ok(version) => Ok(Some(version)),
         Err(why) if sandbox_only && why.is_absent() => Ok(None),
-        Err(why) => Err(unresolved(name, &why)),
+        Err(why) => Err(unresolved(&why)),
     }
 }
 
@@ -298,19 +301,23 @@ pub fn ahead(name: &str, pinned: &Version, bound: &AppVersion) -> Problem {
     let AppVersion { version, app } = bound;
     Problem::refused(ProblemCode::Ahead, format!("{name} {pinned} is ahead of the app's {bound}"))
         .hint(format!("upgrade {app} first, or run `cargo vendored upgrade {name}@{version}`"))
+        .or_retry(
+            format!("upgrade {app} first, or"),
+            Amendment::Version(name.into(), version.clone()),
+        )
 }
 
 /// The refusal of a library for which the app gives no version.
-fn unresolved(name: &str, why: &Unresolved) -> Problem {
-    let hint = if why.is_absent() {
-        Some(format!(
-            "add {name} to the app; or, if only plugins need it, give a reason with `sandbox-only = \
-             \"…\"` in registry.toml (`--sandbox-only` for `add`)"
-        ))
+fn unresolved(why: &Unresolved) -> Problem {
+    let problem = Problem::refused(ProblemCode::Unresolved, why).hint(why.hint());
+    if why.is_absent() {
+        problem.or_retry(
+            "add it to the app; or, if only plugins need it, put in your reason and",
+            Amendment::SandboxOnly,
+        )
     } else {
-        why.hint()
-    };
-    Problem::refused(ProblemCode::Unresolved, why).maybe_hint(hint)
+        problem
+    }
 }
 
 fn hash_clash(id: &PackageId, package: &LockedPackage, listed: &ListedApp) -> Option<Problem> {
@@ -322,10 +329,11 @@ fn hash_clash(id: &PackageId, package: &LockedPackage, listed: &ListedApp) -> Op
         let message = format!(
             "{label} locks {id} with a different integrity hash\nours:  {ours}\napp's: {theirs}"
         );
-        Problem::refused(ProblemCode::HashClash, message).hint(
-            "one release has one hash: a lockfile was edited, or a registry served other bytes; \
-             find out which before going on",
-        )
+        Problem::refused(ProblemCode::HashClash, message).hint(format!(
+            "a lockfile was edited, or a registry served other bytes; ask yours with `npm view {} \
+             dist.integrity`, and restore the lockfile that disagrees",
+            shell_word(&id.to_string())
+        ))
     })
 }
 

@@ -9,7 +9,7 @@ use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
 use crate::model::spec::DependencySpec;
-use crate::model::wording::list;
+use crate::model::wording::{list, shell_word};
 
 /// The shared `peers` whose pins lie outside the ranges that a library's packages ask for. `asked`
 /// gives each package with its `peerDependencies`.
@@ -26,7 +26,12 @@ pub fn broken_ranges<'a>(
             if !DependencySpec::parse(name, range).range().satisfies(&peer.version) {
                 let message =
                     format!("{id} needs its peer {name} at {range}, not {}", peer.version);
-                let hint = format!("keep {name} in that range, or move {} with it", library.name);
+                let hint = format!(
+                    "keep {name} in that range, with `cargo vendored upgrade {}`; or choose a version of {} \
+                     that admits it, naming both in one `upgrade`",
+                    shell_word(&format!("{name}@{range}")),
+                    library.name
+                );
                 problems
                     .push(Problem::refused(ProblemCode::Peer, message).hint(hint).about(library));
             }
@@ -46,12 +51,15 @@ pub fn refuse_removing_shared(
     };
     // Libraries that are each other's peers could otherwise never be removed.
     let others = remaining.libraries.keys();
-    let dependents = list(others.filter(|other| shares(other, name) && !shares(name, other)));
+    let dependents =
+        Vec::from_iter(others.filter(|other| shares(other, name) && !shares(name, other)));
     if dependents.is_empty() {
         return Ok(());
     }
+    let commands = list(dependents.iter().map(|it| format!("`cargo vendored remove {it}`")));
+    let dependents = list(dependents);
     Err(Problem::refused(ProblemCode::Peer, format!("{name} is shared as a peer by {dependents}"))
-        .hint(format!("remove {dependents} first")))
+        .hint(format!("remove {dependents} first, with {commands}")))
 }
 
 /// These libraries and every library that they share, directly or not.

@@ -5,6 +5,7 @@
 use spdx::Licensee;
 
 use super::license_terms;
+use crate::model::amendment::Amendment;
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedLibrary;
 use crate::model::manifest::ProjectManifest;
@@ -41,9 +42,14 @@ pub fn refuse_shadowed_modules(library: &PinnedLibrary) -> Result<(), Problem> {
         |module: &&String| sandbox_runtime::BUILTIN_MODULES.contains(&module.as_str());
     let Some(module) = library.modules.iter().find(is_built_in) else { return Ok(()) };
     let message = format!("`require('{module}')` gives the sandbox's built-in, never this package");
-    Err(Problem::refused(ProblemCode::BuiltIn, message).hint(format!(
-        "use the built-in; or, as in Node, list `{module}/` in `modules` (`--module` for `add`)"
-    )))
+    Err(Problem::refused(ProblemCode::BuiltIn, message)
+        .hint(format!(
+            "use the built-in; or, as in Node, list `{module}/` in `modules` in registry.toml"
+        ))
+        .or_retry(
+            "use the built-in; or, to reach the package as in Node, with a slash after its name,",
+            Amendment::Module(format!("{module}/")),
+        ))
 }
 
 fn uses(library: &PinnedLibrary, snapshot: &Snapshot) -> Option<Problem> {
@@ -54,8 +60,8 @@ fn uses(library: &PinnedLibrary, snapshot: &Snapshot) -> Option<Problem> {
             format!("{name} {version} refers to {}, beyond its accepted `uses`", list(&beyond));
         let names = shell_word(&beyond.join(","));
         Problem::refused(ProblemCode::Uses, message).hint(format!(
-            "once you have reviewed that, pass `--accept {names}` to `upgrade` or `regen`"
-        ))
+            "once you have reviewed that, run `cargo vendored regen --accept {names}`, or pass that flag to `upgrade`"
+        )).or_retry("once you have reviewed that,", Amendment::Accept(beyond.join(",")))
     })
 }
 
@@ -82,9 +88,8 @@ fn license(
     };
     let name = &library.name;
     Some(Problem::refused(ProblemCode::License, message).hint(format!(
-        "if its terms are acceptable, add {spelled:?} to `licenses` of {name} in registry.toml \
-         (`--license` for `add`)"
-    )))
+        "if its terms are acceptable, add {spelled:?} to `licenses` of {name} in registry.toml"
+    )).or_retry("if its terms are acceptable,", Amendment::License(spelled.into())))
 }
 
 fn size_cap(library: &PinnedLibrary, snapshot: &Snapshot) -> Option<Problem> {
@@ -93,8 +98,8 @@ fn size_cap(library: &PinnedLibrary, snapshot: &Snapshot) -> Option<Problem> {
     let (name, found, allowed) = (&library.name, wording::size(bytes), wording::size(cap));
     let message =
         format!("the bundle of {name} is {found} ({bytes} bytes), above its cap of {allowed}");
-    Some(
-        Problem::refused(ProblemCode::Size, message)
-            .hint("raise `max-size`, or list fewer `modules`"),
-    )
+    Some(Problem::refused(ProblemCode::Size, message).hint(format!(
+        "set its `max-size` in registry.toml to \"{}KiB\" or more, or list fewer `modules`",
+        bytes.div_ceil(1024)
+    )))
 }

@@ -85,11 +85,12 @@ pub fn pin(
         highest.or_else(|| allowed(packument, &range, None).last())
     };
     packument.dist_tags.get(text).or_else(in_range).cloned().ok_or_else(|| {
-        Problem::refused(
-            ProblemCode::UnknownVersion,
-            format!("no version of {name} matches `{text}`"),
-        )
-        .maybe_hint(newest(packument).map(|newest| format!("the newest is {newest}")))
+        let message = format!("no version of {name} matches `{text}`");
+        let hint = match newest(packument) {
+            Some(newest) => format!("name a version that the registry has: the newest is {newest}"),
+            None => format!("name one that `npm view {name} versions` lists"),
+        };
+        Problem::refused(ProblemCode::UnknownVersion, message).hint(hint).or_any_version_of(name)
     })
 }
 

@@ -71,7 +71,7 @@ impl LockfileCase {
             Ok(version) => assert_eq!(version.to_string(), expected, "{}", self.name),
             Err(unresolved) => {
                 let is_version = expected.starts_with(|first: char| first.is_ascii_digit());
-                let text = format!("{unresolved}; {}", unresolved.hint().unwrap());
+                let text = format!("{unresolved}; {}", unresolved.hint());
                 assert!(!is_version && text.contains(expected), "{}: {text}", self.name);
             }
         }

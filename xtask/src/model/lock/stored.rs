@@ -11,6 +11,7 @@ use crate::model::package_id::PackageId;
 use crate::model::paths::LOCK;
 use crate::model::problem::Problem;
 use crate::model::text::line_at;
+use crate::model::wording::shell_word;
 
 /// The lock on disk, and the hash that each release in it must have.
 #[derive(Clone, Debug)]
@@ -77,7 +78,7 @@ impl StoredLock {
             if known != hash {
                 let message = format!("{LOCK} has two different hashes for {id}\n{known}\n{hash}");
                 return Err(Problem::refused(ProblemCode::LockHash, message).hint(
-                    "one release has one hash: find out which is right, and delete the other",
+                    format!("one release has one hash: `npm view {} dist.integrity` shows the registry's; put that in place of the other, and run `cargo vendored regen`", shell_word(&id.to_string())),
                 ));
             }
         }

@@ -24,7 +24,7 @@ use super::paths::MANIFEST;
 use super::pinned_library::PinnedLibrary;
 use super::problem::Problem;
 use super::text;
-use super::wording::{closest, list};
+use super::wording::{closest, list, shell_word};
 use raw::RawManifest;
 use values::ValueChecker;
 
@@ -101,11 +101,12 @@ impl ProjectManifest {
     pub fn library(&self, name: &str) -> Result<&PinnedLibrary, Problem> {
         self.libraries.get(name).ok_or_else(|| {
             let known = self.libraries.keys();
+            let add = format!("`cargo vendored add {}`", shell_word(name));
             let hint = match closest(name, known.clone().map(String::as_str)) {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None if self.libraries.is_empty() => "add it with `cargo vendored add`".into(),
+                None if self.libraries.is_empty() => format!("add it with {add}"),
                 None => {
-                    format!("it has {}; add another with `cargo vendored add`", list(known))
+                    format!("it has {}; add another with {add}", list(known))
                 }
             };
             Problem::unable(
@@ -145,8 +146,10 @@ impl ProjectManifest {
 
     fn edited(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<Self, Problem> {
         let document = self.text.parse::<DocumentMut>();
-        let mut document = document
-            .map_err(|e| Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}: {e}")))?;
+        let mut document = document.map_err(|e| {
+            Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}: {e}"))
+                .hint("correct that line")
+        })?;
         change(&mut document);
         Self::parse(document.to_string())
     }

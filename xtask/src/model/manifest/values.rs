@@ -15,7 +15,7 @@ use crate::model::code::ProblemCode;
 use crate::model::names;
 use crate::model::paths::MANIFEST;
 use crate::model::pinned_library::PinnedLibrary;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, ProblemCause};
 use crate::model::text::line_at;
 use crate::model::wording::closest;
 
@@ -189,16 +189,27 @@ impl ValueChecker<'_> {
         // Serde quotes the unknown key first, and then those that it expected.
         let mut quoted = message.split('`').skip(1).step_by(2);
         let hint = match quoted.next().filter(|_| message.starts_with("unknown key")) {
-            Some(key) => closest(key, quoted).map(|meant| format!("did you mean `{meant}`?")),
-            None if self.0.contains("\n<<<<<<<") => Some("resolve the merge conflict".into()),
-            None => None,
+            Some(key) => match closest(key, quoted) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => "remove that key, or move it into the table that it belongs to".into(),
+            },
+            None if self.0.contains("\n<<<<<<<") => {
+                "resolve the merge conflict, then run `cargo vendored regen`".into()
+            }
+            None if message.starts_with("missing key") => {
+                "add that key to the table that starts there".into()
+            }
+            None if self.0.lines().nth(line as usize - 1).is_some_and(|it| it.starts_with("path")) => {
+                "`path` takes one folder in quotes, and `paths` a list of them".into()
+            }
+            None => "correct that line: text goes in quotes, a list in brackets, and each key comes once".into(),
         };
         Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}, line {line}: {message}"))
             .at(line)
-            .maybe_hint(hint)
+            .hint(hint)
     }
 
-    fn invalid<T>(self, at: &Spanned<T>, message: impl Display) -> Problem {
+    fn invalid<T>(self, at: &Spanned<T>, message: impl Display) -> ProblemCause {
         let line = self.line(at);
         Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}, line {line}: {message}"))
             .at(line)

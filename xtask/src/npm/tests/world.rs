@@ -127,7 +127,7 @@ pub fn key(registry: &LoopbackRegistry) -> String {
 /// Asserts that the error and its hint together say each of `parts`.
 #[track_caller]
 pub fn assert_says(error: &NpmError, parts: &[&str]) {
-    let text = format!("error: {error}\nhint: {}", error.hint().unwrap_or_default());
+    let text = format!("error: {error}\nhint: {}", error.hint());
     for part in parts {
         assert!(text.contains(part), "{part:?} is not in:\n{text}");
     }

@@ -38,7 +38,7 @@ pub fn generate(
     };
     let sandbox = engine::sandbox_of(&[plain])?;
     let exports = sandbox.evaluate(&file, script).map_err(|error| {
-        engine::unavailable(&error).unwrap_or_else(|| failed(engine::explain(&error)))
+        engine::unavailable(&error).unwrap_or_else(|| failed(engine::explain(&error)).hint("correct the script; it runs in the sandbox, and may require only the library and the built-ins"))
     })?;
     let files = serde_json::from_value::<BTreeMap<String, String>>(exports).ok();
     let is_file_name = |name: &String| Path::new(name).file_name() == Some(name.as_ref());

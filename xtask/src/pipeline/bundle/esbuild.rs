@@ -11,7 +11,7 @@ use super::mend::{self, FileKind};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
 use crate::model::package_id::PackageId;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, RAISE_LIMITS, REPORT_FAULT};
 use crate::pipeline::resolve::DependencyTree;
 use crate::pipeline::scratch::{self, Placement, ScratchFolder};
 
@@ -118,6 +118,7 @@ impl<'a> Esbuild<'a> {
         let meta = serde_json::from_str::<Metafile>(&read("meta.json")?);
         let meta = meta.map_err(|error| {
             Problem::unable(ProblemCode::Bundle, format!("esbuild's metafile: {error}"))
+                .hint(REPORT_FAULT)
         })?;
         let files = meta.inputs.iter().map(|(path, file)| (path.as_str(), file.kind()));
         let text = mend::mend(&read("bundle.js")?, &files.collect());
@@ -129,8 +130,9 @@ impl<'a> Esbuild<'a> {
     }
 
     fn run(&self, folder: &Path) -> Result<(), Problem> {
-        let unable =
-            |error| Problem::unable(ProblemCode::Bundle, format!("could not run esbuild: {error}"));
+        let unable = |error| {
+            Problem::unable(ProblemCode::Bundle, format!("could not run esbuild: {error}")).hint(format!("if the cache's disk runs no programs, choose another with CARGO_VENDORED_CACHE; otherwise {RAISE_LIMITS}"))
+        };
         let shell = Shell::new().map_err(unable)?;
         shell.change_dir(folder);
         let binary = self.binary;
@@ -157,14 +159,15 @@ impl<'a> Esbuild<'a> {
             return Err(Problem::unable(
                 ProblemCode::Bundle,
                 format!("esbuild ended with {} on {root}\n{log}", output.status),
-            ));
+            )
+            .hint(RAISE_LIMITS));
         }
         Err(Problem::refused(
             ProblemCode::Bundle,
             format!("{root} could not be bundled\n{}", lines.join("\n")),
         )
         .hint(
-            "check `modules`, `bundle-for` and entry.js; many packages have a subpath that is made for browsers",
+            "check the specifiers in `modules` (`--module` for `add`) and any entry.js; or try the other build (`bundle-for`), or a subpath that is made for browsers",
         ))
     }
 
@@ -198,7 +201,7 @@ impl<'a> Esbuild<'a> {
                 let message = format!(
                     "{root} imports {path}, which is outside its locked packages and its own folder"
                 );
-                return Err(Problem::refused(ProblemCode::Bundle, message));
+                return Err(Problem::refused(ProblemCode::Bundle, message).hint("if the import is in your entry.js, move that file into the library's folder; otherwise try another version"));
             }
         }
         bundle.imports = output.imports.into_iter().map(|import| import.path).collect();

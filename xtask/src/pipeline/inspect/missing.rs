@@ -6,7 +6,7 @@ use sandbox_runtime::BUILTIN_MODULES;
 use serde_json::json;
 
 use crate::model::code::ProblemCode;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, RAISE_LIMITS};
 use crate::model::snapshot::Authority;
 use crate::pipeline::authority::{BuiltinExport, COMPUTED_GLOBAL, COMPUTED_MODULE};
 use crate::pipeline::engine;
@@ -40,6 +40,7 @@ fn absent(names: Vec<(Option<&str>, &str)>) -> Result<Vec<String>, Problem> {
             ProblemCode::Sandbox,
             format!("could not ask the sandbox what it has: {why}"),
         )
+        .hint(RAISE_LIMITS)
     };
     let listed = engine::call(&engine::sandbox_of(&[])?, "absent.js", ABSENT_SCRIPT, &json!(names));
     let listed = listed.map_err(|error| unable(engine::explain(&error)))?;

@@ -10,10 +10,11 @@ pub use missing::{missing_exports, missing_globals, missing_modules};
 
 use super::bundle::BundleContents;
 use super::{authority, engine};
+use crate::model::amendment::Amendment;
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedLibrary;
 use crate::model::pinned_library::PinnedLibrary;
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, REPORT_FAULT};
 use crate::model::snapshot::{Authority, BuiltSize, Snapshot};
 use crate::model::wording::list;
 
@@ -39,10 +40,13 @@ pub fn inspect(
     );
     let mut problems = Vec::new();
     let mut authority = analysed.unwrap_or_else(|error| {
-        problems.push(Problem::unable(
-            ProblemCode::Authority,
-            format!("could not analyse {}: {error}", library.name),
-        ));
+        problems.push(
+            Problem::unable(
+                ProblemCode::Authority,
+                format!("could not analyse {}: {error}", library.name),
+            )
+            .hint(REPORT_FAULT),
+        );
         Authority::default()
     });
     authority.modules.retain(|specifier| !locked.peer_imports.contains(specifier));
@@ -73,22 +77,17 @@ pub fn list_exports(
 }
 
 fn cannot_load(library: &PinnedLibrary, authority: &Authority, why: &str) -> Problem {
-    let missing = missing_modules(authority);
-    let hint = if why.contains("dynamic-code") {
-        "allow that with `dynamic-code = true` in registry.toml (`--dynamic-code` for `add`)"
-            .to_owned()
-    } else {
-        let cure = "try its other build (`bundle-for`), a subpath that is made for browsers \
-            (`modules`), an older dependency (`overrides`), or an entry.js that supplies what it lacks";
-        match missing.is_empty() {
-            true => cure.to_owned(),
-            false => format!("the sandbox has no {}; {cure}", list(missing)),
-        }
-    };
     let PinnedLibrary { name, version, .. } = library;
-    Problem::refused(
-        ProblemCode::Load,
-        format!("{name} {version} cannot load in the sandbox: {why}"),
-    )
-    .hint(hint)
+    let message = format!("{name} {version} cannot load in the sandbox: {why}");
+    let problem = Problem::refused(ProblemCode::Load, message);
+    if why.contains("dynamic-code") {
+        let hint = "allow that with `dynamic-code = true` in its table in registry.toml";
+        return problem.hint(hint).or_retry("to allow that,", Amendment::DynamicCode);
+    }
+    let cure = "in registry.toml, try its other build (`bundle-for`), a subpath that is made for \
+        browsers (`modules`) or an older dependency (`overrides`); or keep a version that loads";
+    problem.hint(match missing_modules(authority) {
+        missing if missing.is_empty() => cure.to_owned(),
+        missing => format!("the sandbox has no {}; {cure}", list(missing)),
+    })
 }

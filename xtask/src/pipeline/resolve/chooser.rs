@@ -145,7 +145,11 @@ impl<'a> DependencyChooser<'a> {
         let Some(highest) = candidates.iter().max() else {
             let message =
                 format!("{parent} needs {name} at {spec}, and the registry has no such version");
-            return Err(Problem::refused(ProblemCode::NotFound, message));
+            return Err(Problem::refused(ProblemCode::NotFound, message).hint(format!(
+                "use a registry that has it, or give {} another range in the library's `overrides` \
+                 (`--override` for `add`)",
+                line.alias
+            )));
         };
         if bound.is_some() {
             return Ok(PackageId::new(name, highest));

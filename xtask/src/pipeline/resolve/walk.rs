@@ -14,6 +14,7 @@ use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
 use crate::model::spec::DependencySpec;
+use crate::model::wording::shell_word;
 
 /// Far above any library that is fit for a sandbox.
 const MAX_PACKAGES: usize = 2000;
@@ -36,7 +37,8 @@ pub fn tree(
         tree.packages.extend(std::mem::take(&mut level).into_iter().map(entry));
         if tree.packages.len() > MAX_PACKAGES {
             let message = format!("{root} depends on more than {MAX_PACKAGES} packages");
-            return Err(Problem::refused(ProblemCode::Tree, message));
+            return Err(Problem::refused(ProblemCode::Tree, message)
+                .hint("choose a smaller library, or a version with fewer dependencies"));
         }
         ids.iter().for_each(|id| share_peers_of(id, &mut tree, manifest));
         let mut lines = Vec::new();
@@ -107,7 +109,7 @@ fn lines_of(
             let message =
                 format!("{id} needs {alias} at {spec}, but {root} shares {alias} {shared}");
             return Err(Problem::refused(ProblemCode::Peer, message)
-                .hint("a bundle cannot both share a library and hold a copy; move one pin"));
+                .hint(format!("a bundle cannot both share a library and hold a copy; run `cargo vendored upgrade {}`, or choose another version of {}", shell_word(&format!("{alias}@{spec}")), root.name)));
         }
     }
     Ok(lines)

@@ -34,7 +34,9 @@ pub fn hoist(tree: &DependencyTree) -> Result<Placement, Problem> {
             if placement.len() > MAX_COPIES || place.matches("node_modules/").count() > 32 {
                 let message =
                     format!("the dependencies of {} nest without end at {alias}", tree.root);
-                return Err(Problem::refused(ProblemCode::Tree, message));
+                return Err(Problem::refused(ProblemCode::Tree, message).hint(format!(
+                    "give {alias} one range in the library's `overrides` (`--override` for `add`)"
+                )));
             }
             placement.insert(place.clone(), edge.package.clone());
             queue.push_back(place);

@@ -11,7 +11,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 use wait_timeout::ChildExt;
 
-use super::outcome::{ENDLESS, SuiteOutcome, TestCounts, missing_suite};
+use super::outcome::{ENDLESS, MEND_SUITE, SuiteOutcome, TestCounts, missing_suite};
 use super::scope::DueSuites;
 use crate::model::code::ProblemCode;
 use crate::model::paths;
@@ -102,7 +102,10 @@ fn run_one(folder: &Path, library: &str) -> Result<SuiteOutcome, Problem> {
     }
     let message =
         format!("{file} failed in Node\n{}{}", failures(&report), String::from_utf8_lossy(&errors));
-    Ok(SuiteOutcome { counts, problems: vec![Problem::refused(ProblemCode::Suite, message)] })
+    Ok(SuiteOutcome {
+        counts,
+        problems: vec![Problem::refused(ProblemCode::Suite, message).hint(MEND_SUITE)],
+    })
 }
 
 /// Runs a suite, with its output in `log` and its errors beside that. `None` if it had to be

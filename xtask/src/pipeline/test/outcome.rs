@@ -11,6 +11,10 @@ use crate::model::problem::Problem;
 /// The cure for a suite that ran out of time.
 pub(super) const ENDLESS: &str = "look for an endless loop, or a promise or timer that never ends";
 
+/// The cure for a suite that fails.
+pub(super) const MEND_SUITE: &str =
+    "if the library is right, correct the suite; otherwise choose a version that passes it";
+
 /// How many of a suite's tests ended which way.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct TestCounts {
@@ -62,5 +66,5 @@ pub(super) fn missing_suite(library: &str) -> Problem {
         ProblemCode::Suite,
         format!("{library} has no regression suite: {} is missing", paths::suite(library)),
     )
-    .hint("write one with `node:test` and `node:assert`")
+    .hint("restore it, or write one with `node:test`, such as `require('node:test').test('loads', () => { require('NAME'); });`".replace("NAME", library))
 }

@@ -2,7 +2,7 @@
 
 use sandbox_runtime::{Error, Sandbox, TestFailure};
 
-use super::outcome::{ENDLESS, SuiteOutcome, TestCounts, missing_suite};
+use super::outcome::{ENDLESS, MEND_SUITE, SuiteOutcome, TestCounts, missing_suite};
 use crate::model::code::ProblemCode;
 use crate::model::paths;
 use crate::model::problem::Problem;
@@ -16,8 +16,8 @@ pub fn in_sandbox(sandbox: &Sandbox, library: &str, source: Option<&str>) -> Sui
         Ok(results) => results,
         Err(error) => {
             let message = format!("the suite {file} failed to run: {}", engine::explain(&error));
-            let hint = matches!(error, Error::Timeout { .. }).then(|| ENDLESS.into());
-            let failed = Problem::refused(ProblemCode::Suite, message).maybe_hint(hint);
+            let hint = if matches!(error, Error::Timeout { .. }) { ENDLESS } else { MEND_SUITE };
+            let failed = Problem::refused(ProblemCode::Suite, message).hint(hint);
             return SuiteOutcome::unfinished(engine::unavailable(&error).unwrap_or(failed));
         }
     };
@@ -40,5 +40,5 @@ fn failed(file: &str, name: &str, failure: &TestFailure) -> Problem {
     for (label, value) in [("expected:", &failure.expected), ("actual:  ", &failure.actual)] {
         message.extend(value.iter().map(|value| format!("\n{label} {value}")));
     }
-    Problem::refused(ProblemCode::Suite, message)
+    Problem::refused(ProblemCode::Suite, message).hint(MEND_SUITE)
 }

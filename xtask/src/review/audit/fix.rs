@@ -212,7 +212,7 @@ impl Fix {
     }
 
     pub fn hint(&self, package: &str) -> String {
-        const WAIVE: &str = "or add a [[waivers]] table to registry.toml";
+        const WAIVE: &str = "or add a [[waivers]] table to registry.toml, with `id`, `library`, `reason` and `expires`";
         match self {
             Self::Available { command, fixed_in: Some(version), .. } => {
                 format!("{package} {version} mends it; run `{command}`")
@@ -232,7 +232,9 @@ impl Fix {
                  upgrade the app first, widen a dependency's range with `overrides`, {WAIVE}"
             ),
             Self::Unreleased => format!("no later release mends it; remove the library, {WAIVE}"),
-            Self::Unknown { why } => format!("could not look for an upgrade that mends it: {why}"),
+            Self::Unknown { why } => format!(
+                "could not look for an upgrade that mends it: {why}; run the command again once that is mended, {WAIVE}"
+            ),
         }
     }
 }

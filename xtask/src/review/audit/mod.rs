@@ -97,7 +97,7 @@ impl Audit {
         if *expires < today {
             let message = format!("the waiver of {id} for {library} expired on {expires}");
             let problem = Problem::refused(ProblemCode::WaiverExpired, message);
-            self.problems.push(about(problem.hint("remove it, or review it and set a new date")));
+            self.problems.push(about(problem.hint("remove its [[waivers]] table from registry.toml, or review it and set a new date in `expires`")));
             return;
         }
         let mut used = false;
@@ -111,15 +111,15 @@ impl Audit {
         if !used {
             let message = format!("the waiver of {id} for {library} is unused");
             self.warnings.push(about(
-                Problem::refused(ProblemCode::WaiverUnused, message).hint("remove it"),
+                Problem::refused(ProblemCode::WaiverUnused, message)
+                    .hint("remove its [[waivers]] table from registry.toml"),
             ));
         }
     }
 }
 
 fn unanswered(error: NpmError) -> Problem {
-    Problem::unable(ProblemCode::Audit, format!("could not audit: {error}"))
-        .maybe_hint(error.hint())
+    Problem::unable(ProblemCode::Audit, format!("could not audit: {error}")).hint(error.hint())
 }
 
 /// Advisories are about releases. Code without a version is audited as part of its holder.
@@ -130,7 +130,8 @@ fn versionless(manifest: &ProjectManifest, lock: &Lock) -> Vec<Problem> {
         for (holder, package) in shipped.filter(|(_, it)| it.bundled && it.version.is_none()) {
             let message =
                 format!("{holder} ships {package} with no version, so it counts as {holder}");
-            warnings.push(Problem::unable(ProblemCode::Audit, message).about(library));
+            let hint = format!("compare that code with the advisories of {} by hand", package.name);
+            warnings.push(Problem::unable(ProblemCode::Audit, message).hint(hint).about(library));
         }
     }
     warnings

@@ -1,5 +1,8 @@
 //! `add`: vendor one more library.
 
+mod already_there;
+mod loading_part;
+
 use super::open::{self, OfflineFlag};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
@@ -23,7 +26,7 @@ Examples:
   cargo vendored add qs@6 --sandbox-only 'plugins parse query strings'";
 
 /// The flags of `add`.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The package, and perhaps a version, a range or a tag
@@ -56,28 +59,34 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let pipeline = open::pipeline_for_edit(Access::Write, &args.network)?;
     let name = &args.target.name;
     if let Some(library) = pipeline.project.manifest.libraries.get(name) {
-        let problem = Problem::refused(
-            ProblemCode::Exists,
-            format!("{name} is already vendored, at {}", library.version),
-        );
-        return Err(problem
-            .hint(format!("move it with `cargo vendored upgrade {name}`"))
-            .about(library)
-            .into());
+        return Err(already_there::refusal(library, &pipeline.stored.lock, &args).into());
     }
-    let plan = BuildPlan { added: Some(name.clone()), ..BuildPlan::changing([name.clone()]) };
-    let build = propose(&pipeline, &args)
-        .and_then(|manifest| pipeline.build(&manifest, &plan))
+    let build = try_adding(&pipeline, &args)
         .map_err(|Problems(problems)| Problems(problems.into_iter().map(without_line).collect()))?;
     let ClassifiedProblems { blocking, warnings } =
-        build.classified(&pipeline.stored.lock, &plan.targets);
+        build.classified(&pipeline.stored.lock, &[name.clone()].into());
     let report = CommandReport::default().warnings(warnings);
     if !blocking.is_empty() {
-        return Ok(report.errors(blocking.into_iter().map(without_line)));
+        let cured = blocking.into_iter().map(|problem| match &problem {
+            Problem { code: ProblemCode::Load, retry: None, library: Some(it), .. }
+                if it == name =>
+            {
+                loading_part::with_cure(problem, &pipeline, &build, &args)
+            }
+            _ => problem,
+        });
+        return Ok(report.errors(cured.map(without_line)));
     }
     let lacking = lacks(&build, name)?;
     pipeline.commit(&build)?;
     Ok(announce(report, &build, name).warnings(lacking))
+}
+
+/// Builds the project with the library, in memory.
+fn try_adding(pipeline: &Pipeline, args: &Args) -> Result<Build, Problems> {
+    let name = &args.target.name;
+    let plan = BuildPlan { added: Some(name.clone()), ..BuildPlan::changing([name.clone()]) };
+    pipeline.build(&propose(pipeline, args)?, &plan)
 }
 
 /// The line is one of the proposed `registry.toml`, which was never written.
@@ -97,12 +106,7 @@ fn name_and_range(text: &str) -> Result<(String, String), String> {
 fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems> {
     let name = &args.target.name;
     let sandbox_only = args.sandbox_only.as_deref();
-    let version = pipeline.choose_pin(&args.target, sandbox_only.is_some()).map_err(|problem| {
-        let ahead = problem.code == ProblemCode::Ahead;
-        problem.maybe_hint(
-            ahead.then(|| format!("upgrade the app first, or run `cargo vendored add {name}`")),
-        )
-    })?;
+    let version = pipeline.choose_pin(&args.target, sandbox_only.is_some())?;
     let manifest = pipeline.project.manifest.with_library(&NewLibrary {
         name,
         version: &version,
@@ -148,17 +152,23 @@ fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandRepo
 fn lacks(build: &Build, name: &str) -> Result<Vec<Problem>, Problem> {
     let authority = &build.libraries[name].snapshot.authority;
     let mut warnings = Vec::new();
+    let try_out = format!(
+        "put the calls that plugins need into {}, and run `cargo vendored test {name}`",
+        paths::suite(name)
+    );
     let missing = missing_modules(authority);
     if !missing.is_empty() {
         let message = format!("{name} refers to {}, which the sandbox lacks", list(missing));
-        let hint = "such a module throws only when it is required";
+        let hint = format!("such a module throws only when it is required; {try_out}");
         warnings.push(Problem::unable(ProblemCode::MissingModule, message).hint(hint));
     }
     let missing = missing_globals(authority)?;
     if !missing.is_empty() {
         let message =
             format!("{name} refers to globals that the sandbox lacks: {}", list(&missing));
-        let hint = "code that tests for such a global works; code that counts on it throws";
+        let hint = format!(
+            "code that tests for such a global works, and code that counts on it throws; {try_out}"
+        );
         warnings.push(Problem::unable(ProblemCode::MissingGlobal, message).hint(hint));
     }
     if authority.generates_code && !build.manifest.libraries[name].dynamic_code {

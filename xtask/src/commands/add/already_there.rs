@@ -1,0 +1,68 @@
+//! The refusal of a library that the project has, with what would give the result asked for.
+
+use std::collections::BTreeSet;
+
+use toml::Value;
+
+use super::Args;
+use crate::model::code::ProblemCode;
+use crate::model::lock::Lock;
+use crate::model::pinned_library::PinnedLibrary;
+use crate::model::problem::Problem;
+use crate::model::wording::{list, shell_word};
+
+pub fn refusal(library: &PinnedLibrary, lock: &Lock, args: &Args) -> Problem {
+    let PinnedLibrary { name, version, .. } = library;
+    let spec = args.target.spec.as_ref().filter(|spec| **spec != version.to_string());
+    let command = match spec {
+        Some(spec) => format!("`cargo vendored upgrade {}`", shell_word(&format!("{name}@{spec}"))),
+        None => "`cargo vendored regen`".into(),
+    };
+    let keys = keys_to_set(library, args);
+    let hint = if !keys.is_empty() {
+        let keys = list(keys.iter().map(|(key, value)| format!("`{key} = {value}`")));
+        format!("in its table in registry.toml, set {keys}; then run {command}")
+    } else if spec.is_some() {
+        format!("to move it, run {command}")
+    } else if !lock.libraries.contains_key(name) {
+        format!("it has not been built yet: run {command}")
+    } else {
+        format!(
+            "a plugin gets it by listing {:?} under insomnia.permissions.modules in its package.json; \
+             to move it as far as the app allows, run `cargo vendored upgrade {name}`",
+            library.main_module()
+        )
+    };
+    Problem::refused(ProblemCode::Exists, format!("{name} is already vendored, at {version}"))
+        .hint(hint)
+        .about(library)
+}
+
+/// The keys whose flags ask for something that the library's table lacks. Lists keep what they have.
+fn keys_to_set(library: &PinnedLibrary, args: &Args) -> Vec<(String, Value)> {
+    let mut keys = Vec::<(String, Value)>::new();
+    for (key, has, asked) in [
+        ("modules", &library.modules, &args.modules),
+        ("licenses", &library.licenses, &args.licenses),
+    ] {
+        let new = BTreeSet::from_iter(asked.iter().filter(|it| !has.contains(it)));
+        if !new.is_empty() {
+            keys.push((key.into(), Vec::from_iter(has.iter().chain(new).cloned()).into()));
+        }
+    }
+    if let Some(build) = args.bundle_for.filter(|it| library.bundle_for != Some(*it)) {
+        keys.push(("bundle-for".into(), build.to_string().into()));
+    }
+    if args.dynamic_code && !library.dynamic_code {
+        keys.push(("dynamic-code".into(), true.into()));
+    }
+    if let (Some(reason), None) = (&args.sandbox_only, &library.sandbox_only) {
+        keys.push(("sandbox-only".into(), reason.as_str().into()));
+    }
+    if args.overrides.iter().any(|(name, range)| library.overrides.get(name) != Some(range)) {
+        let mut overrides = library.overrides.clone();
+        overrides.extend(args.overrides.iter().cloned());
+        keys.push(("overrides".into(), overrides.into()));
+    }
+    keys
+}

@@ -71,6 +71,9 @@ fn edits_lose_no_comment_in_any_layout() {
         "[libraries]\na = { version = \"1.0.0\" } # why\n",
         "libraries.a.version = \"1.0.0\"\n",
         "libraries = { a = { version = \"1.0.0\" } }\n",
+        "[libraries.a]\nversion = \"1.0.0\"\n# uses = []\n\n# z\n[libraries.z]\nversion = \"1.0.0\"\n",
+        "\n[libraries.z]\nversion = \"1.0.0\"\n\n[libraries.a]\nversion = \"1.0.0\"\n",
+        "[libraries]\na.version = \"1.0.0\"\nz.version = \"1.0.0\"\n",
     ] {
         let before = ProjectManifest::parse(format!("{head}{libraries}")).unwrap();
         let added = before.with_library(&new).unwrap();

@@ -66,13 +66,7 @@ pub fn add_library(document: &mut DocumentMut, new: &NewLibrary) {
     if !new.licenses.is_empty() {
         library["licenses"] = value(Array::from_iter(new.licenses));
     }
-    // Comments that end the file belong to the table above them, and stay there.
-    let trailing = document.trailing().as_str().unwrap_or_default().trim_end();
-    if !trailing.is_empty() {
-        library.decor_mut().set_prefix(format!("{trailing}\n\n"));
-        document.set_trailing("");
-    }
-    library.set_position(Some(isize::MAX));
+    place(document, new.name, &mut library);
     let mut libraries = Table::new();
     libraries.set_implicit(true);
     match document["libraries"].or_insert(libraries.into()) {
@@ -80,6 +74,46 @@ pub fn add_library(document: &mut DocumentMut, new: &NewLibrary) {
             inline.insert(new.name, library.into_inline_table().into());
         }
         libraries => libraries[new.name] = library.into(),
+    }
+}
+
+/// Puts a new table before the first library with a later name, or else last. Two branches that both
+/// wrote at the end of the file would always conflict.
+fn place(document: &mut DocumentMut, name: &str, new: &mut Table) {
+    let libraries = document.get_mut("libraries").and_then(Item::as_table_mut);
+    let later = libraries.into_iter().flat_map(Table::iter_mut).filter(|(key, _)| key.get() > name);
+    let later = later.filter_map(|(_, item)| item.as_table_mut());
+    let later = later.filter(|table| !table.is_dotted() && !table.is_implicit());
+    if let Some(next) = later.min_by_key(|table| table.position()) {
+        // Comments that a blank line sets apart from that library's header stay above both.
+        if let Some((detached, attached)) = prefix(next).to_owned().rsplit_once("\n\n") {
+            new.decor_mut().set_prefix(format!("{detached}\n\n"));
+            next.decor_mut().set_prefix(format!("\n{attached}"));
+        }
+        let position = next.position();
+        MakeRoom { at: position }.visit_document_mut(document);
+        return new.set_position(position);
+    }
+    // Comments that end the file belong to the table above them, and stay there.
+    let trailing = document.trailing().as_str().unwrap_or_default().trim_end();
+    if !trailing.is_empty() {
+        new.decor_mut().set_prefix(format!("{trailing}\n\n"));
+        document.set_trailing("");
+    }
+    new.set_position(Some(isize::MAX));
+}
+
+/// Moves each table from a position on one further down.
+struct MakeRoom {
+    at: Option<isize>,
+}
+
+impl VisitMut for MakeRoom {
+    fn visit_table_mut(&mut self, table: &mut Table) {
+        if table.position() >= self.at {
+            table.set_position(table.position().map(|position| position + 1));
+        }
+        visit_mut::visit_table_mut(self, table);
     }
 }
 

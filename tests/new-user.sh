@@ -65,14 +65,20 @@ walk git follow docs/embedding.md 'cargo add'
   mkdir "ci é"
   cd "ci é"
   cp "$root"/tests/fixtures/new-user/* .
+  commit() { git add --all && git -c user.name=test -c user.email=test@example.com commit --quiet --message "$1"; }
+  git init --quiet
   cargo vendored init --ci
+  commit "Start a project"
   cargo vendored add uuid
+  commit "Add a library"
+  export RUNNER_TEMP=$scratch GITHUB_STEP_SUMMARY=$scratch/summary.md
   workflow=.github/workflows/vendored.yml
   grep -q VENDORED_REV $workflow
   eval "$(sed -nE 's/^  (VENDORED_[A-Z]+): /export \1=/p' $workflow)"
   cargo uninstall --quiet cargo-vendored
   # Mirrors seldom serve advisories, so `audit` is tested against the loopback registry instead.
   sed -nE 's/^ +(- run: )?((cargo|rustup) .*)/\2/p' $workflow | grep -v 'vendored audit' | bash -eu
+  grep -q '^### uuid .* is new to the lock' "$GITHUB_STEP_SUMMARY"
 )
 
 cargo install --quiet --force --git "$REPOSITORY" cargo-vendored

@@ -1,6 +1,7 @@
 //! Each command, through the real binary.
 
 mod add;
+mod branches;
 mod check;
 mod guardrail;
 mod help;
@@ -8,9 +9,10 @@ mod hints;
 mod policy;
 mod regen;
 mod registries;
-mod released;
+pub mod released;
 mod repository;
 mod several_apps;
+mod status;
 mod suites;
 mod upgrade;
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::LOCK;
 use crate::support::project::{Project, files_under};
 
-fn released_project() -> Project {
+pub fn released_project() -> Project {
     let mut project = Project::empty();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/release-0.1.0");
     project.restore(&files_under(&fixture.join("project")));

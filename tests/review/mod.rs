@@ -2,8 +2,10 @@
 
 mod audit;
 mod audit_registries;
+mod base;
 mod changes;
 mod inert;
+mod jobs;
 mod sbom;
 mod shipped;
 mod source;

@@ -3,8 +3,8 @@ use std::process::Command;
 
 use crate::support::project::{Outcome, Project};
 
-const WORKFLOW: &str = ".github/workflows/vendored.yml";
-const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
+pub const WORKFLOW: &str = ".github/workflows/vendored.yml";
+pub const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 
 fn init(app: &str) -> String {
     format!("init --app {app} --ci --source https://git.example/tool --rev {COMMIT}")
@@ -35,7 +35,7 @@ fn pins_the_tool_and_runs_commands_that_pass_in_a_new_project() {
     project.run(&init("app")).ok();
     let workflow = project.read(WORKFLOW);
     let mut installs = workflow.lines().filter(|line| line.contains("\" install "));
-    assert_eq!(installs.clone().count(), 3);
+    assert_eq!(installs.clone().count(), 5);
     assert!(installs.all(|it| it.contains(r#"--git "$VENDORED_SOURCE" --rev "$VENDORED_REV""#)));
     let gates = workflow.lines().filter_map(|line| line.split_once("- run: cargo vendored "));
     assert_eq!(gates.map(|(_, arguments)| project.run(arguments).code).collect::<Vec<_>>(), [0; 3]);
@@ -61,16 +61,16 @@ fn a_workflow_that_is_there_is_kept() {
 #[test]
 fn installs_from_where_the_binary_came_from_without_its_credentials() {
     for (recorded, written) in [
-        ("https://me:secret@git.example/tool?branch=next", "https://git.example/tool"),
-        ("https://secret@git.example/tool?token=secret", "https://git.example/tool"),
-        ("ssh://git:secret@git.example/tool.git", "ssh://git@git.example/tool.git"),
+        ("https://me:s3cret@git.example/tool?branch=next", "https://git.example/tool"),
+        ("https://s3cret@git.example/tool?token=s3cret", "https://git.example/tool"),
+        ("ssh://git:s3cret@git.example/tool.git", "ssh://git@git.example/tool.git"),
     ] {
         let project = with_app();
         let outcome = init_installed_from(&project, &format!("git+{recorded}#{COMMIT}")).ok();
         let workflow = project.read(WORKFLOW);
         assert!(workflow.contains(&format!("VENDORED_SOURCE: \"{written}\"\n")), "{workflow}");
         assert!(workflow.contains(&format!("VENDORED_REV: \"{COMMIT}\"\n")));
-        assert!(!format!("{workflow}{outcome:?}").contains("secret"));
+        assert!(!format!("{workflow}{outcome:?}").contains("s3cret"));
     }
 }
 

@@ -1,3 +1,4 @@
+mod git;
 pub mod lock;
 pub mod project;
 mod real_packages;

@@ -40,13 +40,19 @@ impl Project {
         let folder = TempDir::new().unwrap();
         let root = folder.path().join("mon projet é");
         fs::create_dir(&root).unwrap();
-        let registry = LoopbackRegistry::start();
+        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+        let project = Self { root, registry: LoopbackRegistry::start(), cache, folder };
+        project.publish_bundler(ESBUILD);
+        project
+    }
+
+    /// Publishes a real esbuild for this machine, and an empty one for [`OTHER_PLATFORM`].
+    pub fn publish_bundler(&self, version: &str) {
         let [host, other] = [&host_platform(), OTHER_PLATFORM].map(|p| format!("@esbuild/{p}"));
-        real_packages::mirror(&registry, &host, ESBUILD);
-        registry.publish(&other, ESBUILD, &[("bin/esbuild", "")], Value::Null);
-        let platforms = json!({"optionalDependencies": {host: ESBUILD, other: ESBUILD}});
-        registry.publish("esbuild", ESBUILD, &[], platforms);
-        Self { root, registry, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), folder }
+        real_packages::mirror(&self.registry, &host, version);
+        self.registry.publish(&other, version, &[("bin/esbuild", "")], Value::Null);
+        let platforms = json!({"optionalDependencies": {host: version, other: version}});
+        self.registry.publish("esbuild", version, &[], platforms);
     }
 
     /// A project after `init`, whose app depends on these `name@version`s.
@@ -154,7 +160,11 @@ impl Project {
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {
-        Outcome::of(&mut self.command(arguments))
+        let outcome = Outcome::of(&mut self.command(arguments));
+        if arguments == "sbom" && outcome.code == 0 {
+            save_sbom_sample(&outcome.stdout);
+        }
+        outcome
     }
 
     /// Runs a command that must exit with `code`, and leave every file as it was.
@@ -249,6 +259,14 @@ impl Outcome {
 
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// CI holds every bill of materials that a test saw to the schema, with `tests/sbom-schema`.
+fn save_sbom_sample(document: &str) {
+    if let Some(folder) = std::env::var_os("SBOM_SAMPLES") {
+        let (_, path) = tempfile::NamedTempFile::new_in(folder).unwrap().keep().unwrap();
+        fs::write(path, document).unwrap();
     }
 }
 

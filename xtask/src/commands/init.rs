@@ -57,7 +57,10 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     }
     let path = workflow.path.strip_prefix(&new.root).unwrap_or(&workflow.path);
     Ok(match workflow.write() {
-        Ok(()) => report.result(printable(&format!("Created {}", path.display()))),
+        Ok(()) => report.result(printable(&format!("Created {}", path.display()))).note(
+            "for a weekly pull request that follows the app, set the repository's variable \
+            VENDORED_UPGRADES to true; the workflow says more",
+        ),
         Err(problem) => report.errors([problem]),
     })
 }

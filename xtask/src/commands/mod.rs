@@ -70,7 +70,7 @@ enum VendoredCommand {
     Test(test::Args),
     /// Show how far each library could move, and each dependency that lags the app's
     Status(status::Args),
-    /// Show what moving a pin would change, with the diff of the bundled files
+    /// Show what moving a pin would change, or what a branch changed, down to the source
     Diff(diff::Args),
     /// Ask the registry for known vulnerabilities in the locked packages
     Audit(audit::Args),
@@ -95,7 +95,7 @@ pub fn run() -> ExitCode {
         VendoredCommand::Check(args) => Ok(check::run(args)),
         VendoredCommand::Guardrail(args) => Ok(guardrail::run(args)),
         VendoredCommand::Test(args) => test::run(args),
-        VendoredCommand::Status(args) => status::run(args),
+        VendoredCommand::Status(args) => Ok(status::run(args)),
         VendoredCommand::Diff(args) => diff::run(args),
         VendoredCommand::Audit(args) => Ok(audit::run(args)),
         VendoredCommand::Sbom(args) => sbom::run(args),

@@ -39,6 +39,8 @@ pub enum ProblemCode {
     Exists,
     /// A stored file has a format that this release does not read.
     Format,
+    /// Git could not give the revision that was named.
+    Git,
     /// The app's lockfile has another hash for the same release.
     HashClash,
     /// A download or a published hash is not the expected one.

@@ -20,4 +20,5 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 pub mod text;
+pub mod toml_keys;
 pub mod wording;

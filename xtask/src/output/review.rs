@@ -2,12 +2,18 @@
 
 use serde_json::json;
 
-use super::escape::{inert_json, markdown, printable_lines};
+use super::escape::{inert_json, markdown, printable, printable_lines};
 use super::review_rows;
+use super::table::Table;
 use crate::review::diff::{FileDiff, Review};
 
-/// GitHub refuses a pull request's text above 65,536 characters; this leaves room for the rest.
+/// GitHub refuses a pull request's text above 65,536 characters, and a job's summary above 1 MiB.
+/// This leaves room for the headings, and for saying what was left out.
+const MARKDOWN_BYTES: usize = 63_000;
 const MARKDOWN_PATCH_BYTES: usize = 50_000;
+const MARKDOWN_PROBLEM_BYTES: usize = 20_000;
+const LONGEST_FENCED_RUN: usize = 500;
+const SETTINGS_TITLE: &str = "Settings of the project";
 
 /// `--format` of a review.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -31,7 +37,11 @@ pub fn render(review: &Review, format: ReviewFormat) -> String {
 }
 
 fn as_text(review: &Review) -> String {
-    let mut blocks = Vec::new();
+    let mut blocks = Vec::from_iter(remarks(review).map(|remark| printable(&remark)));
+    if !review.settings.is_empty() {
+        let table = review_rows::settings_table(&review.settings);
+        blocks.extend([SETTINGS_TITLE.to_owned(), table.to_string()]);
+    }
     for library in &review.libraries {
         blocks.extend([review_rows::title(library), review_rows::table(library).to_string()]);
     }
@@ -39,51 +49,104 @@ fn as_text(review: &Review) -> String {
     blocks.join("\n\n")
 }
 
+/// The problems get room first, then the tables, then the patches.
 fn as_markdown(review: &Review) -> String {
-    let mut blocks = Vec::new();
-    for library in &review.libraries {
-        blocks.push(format!("### {}", markdown(&review_rows::title(library))));
-        blocks.push(review_rows::table(library).markdown().trim_end().to_owned());
-    }
+    let problems = review.problems.iter().map(|problem| {
+        let lines = problem.message.lines().chain([problem.hint.as_str()]);
+        format!("- **{}:** {}", problem.code, Vec::from_iter(lines.map(markdown)).join("<br>"))
+    });
+    let (problems, unlisted) = fitting(problems, MARKDOWN_PROBLEM_BYTES);
+    let mut blocks = Vec::from_iter(remarks(review).map(|remark| markdown(&remark)));
+    let room = |blocks: &[String]| MARKDOWN_BYTES.saturating_sub(length(blocks));
+    let (sections, unshown) =
+        fitting(markdown_sections(review), room(&blocks).saturating_sub(length(&problems)));
+    blocks.extend(sections);
+    blocks.extend(too_long(unshown, "tables"));
     if !review.problems.is_empty() {
         blocks.push("### What stops this upgrade".into());
     }
-    blocks.extend(review.problems.iter().map(|problem| {
-        let lines = problem.message.lines().chain([problem.hint.as_str()]);
-        format!("- **{}:** {}", problem.code, Vec::from_iter(lines.map(markdown)).join("<br>"))
-    }));
-    blocks.extend(folded_patches(review));
+    blocks.extend(problems);
+    blocks.extend(too_long(unlisted, "problems"));
+    blocks.extend(folded_patches(review, room(&blocks).min(MARKDOWN_PATCH_BYTES)));
     blocks.join("\n\n")
 }
 
-fn folded_patches(review: &Review) -> Vec<String> {
-    let (mut shown, mut left_out, mut blocks) = (String::new(), 0, Vec::new());
-    for patch in files(review).map(patch) {
-        if shown.len() + patch.len() < MARKDOWN_PATCH_BYTES {
-            shown += &(patch + "\n");
-        } else {
-            left_out += 1;
+fn markdown_sections(review: &Review) -> impl Iterator<Item = String> {
+    let section = |title: &str, table: Table| {
+        format!("### {}\n\n{}", markdown(title), table.markdown().trim_end())
+    };
+    let settings = (!review.settings.is_empty())
+        .then(|| section(SETTINGS_TITLE, review_rows::settings_table(&review.settings)));
+    let libraries = review.libraries.iter();
+    let libraries =
+        libraries.map(move |it| section(&review_rows::title(it), review_rows::table(it)));
+    settings.into_iter().chain(libraries)
+}
+
+/// The sentences that open a report.
+fn remarks(review: &Review) -> impl Iterator<Item = String> {
+    let no_library = review.libraries.is_empty().then(|| match review.ok {
+        true => "No library differs.".to_owned(),
+        false => "The project has problems, and no library to compare.".to_owned(),
+    });
+    review.notes.iter().map(|note| format!("Note: {note}.")).chain(no_library)
+}
+
+/// The blocks that fit in `room` bytes, and how many do not.
+fn fitting(blocks: impl Iterator<Item = String>, mut room: usize) -> (Vec<String>, usize) {
+    let (mut shown, mut left_out) = (Vec::new(), 0);
+    for block in blocks {
+        match room.checked_sub(length(std::slice::from_ref(&block))) {
+            Some(rest) => {
+                room = rest;
+                shown.push(block);
+            }
+            None => left_out += 1,
         }
     }
+    (shown, left_out)
+}
+
+/// With a blank line after each.
+fn length(blocks: &[String]) -> usize {
+    blocks.iter().map(|block| block.len() + 2).sum()
+}
+
+fn too_long(left_out: usize, what: &str) -> Option<String> {
+    (left_out > 0).then(|| {
+        format!(
+            "**Too long to show here: {left_out} of the {what}.** \
+            `cargo vendored diff` prints them all."
+        )
+    })
+}
+
+fn folded_patches(review: &Review, room: usize) -> Vec<String> {
+    // A patch that is mostly backticks would need fences that are longer than any room left.
+    let patches = files(review).map(patch).filter(|it| longest_run(it) <= LONGEST_FENCED_RUN);
+    let (shown, _) = fitting(patches, room);
+    let (total, listed) = (files(review).count(), shown.len());
+    let (shown, mut blocks) =
+        (String::from_iter(shown.into_iter().map(|it| it + "\n")), Vec::new());
     if !shown.is_empty() {
         // Only a fence at least as long as the opening one can close it.
-        let longest_run = shown.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
+        let fence = "`".repeat(longest_run(&shown).max(2) + 1);
         blocks.push("<details><summary>Diff of the bundled files</summary>".into());
         blocks.extend([format!("{fence}diff\n{shown}{fence}"), "</details>".into()]);
     }
-    if left_out > 0 {
-        let total = files(review).count();
-        blocks.push(format!(
-            "**Too long to show here: {left_out} of the {total} changed files.** \
-                 `cargo vendored diff` prints them all."
-        ));
-    }
+    blocks.extend(too_long(total - listed, &format!("{total} changed files")));
     blocks
 }
 
+fn longest_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
+/// The libraries' own files come first, so that no package can crowd them out.
 fn files(review: &Review) -> impl Iterator<Item = &FileDiff> {
-    review.libraries.iter().flat_map(|library| &library.source).flat_map(|source| &source.files)
+    let sources = review.libraries.iter().flat_map(|library| &library.source);
+    let all = sources.flat_map(|source| &source.files);
+    all.clone().filter(|file| file.own).chain(all.filter(|file| !file.own))
 }
 
 fn patch(file: &FileDiff) -> String {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use super::table::Table;
 use crate::model::snapshot::BuiltSize;
 use crate::model::wording::{self, list};
 use crate::review::diff::{
-    AuthorityChange, BeforeAfter, DiffSize, ExportChange, LibraryChange, PackageChange,
-    PackageFacts,
+    AuthorityChange, BeforeAfter, DiffSize, ExportChange, FileDiff, LibraryChange, PackageChange,
+    PackageFacts, SettingChange,
 };
 
 /// A topic of ours, and a text that may quote a package.
@@ -29,7 +31,10 @@ pub fn table(change: &LibraryChange) -> Table {
         true => vec![(topic, "unchanged".to_owned())],
         false => rows,
     };
-    let mut rows = or_unchanged("packages", change.packages.iter().flat_map(package).collect());
+    let mut rows = Vec::from_iter(change.settings.iter().map(setting));
+    let files = change.source.iter().flat_map(|source| &source.files);
+    rows.extend(files.filter(|file| file.own).map(own_file));
+    rows.extend(or_unchanged("packages", change.packages.iter().flat_map(package).collect()));
     rows.extend(or_unchanged("exports", exports(&change.exports)));
     rows.extend(authority(&change.authority));
     rows.push(("bundle", size(&change.size, |size| size.bundle)));
@@ -39,9 +44,40 @@ pub fn table(change: &LibraryChange) -> Table {
         rows.push(("diff of bundled files", diff_size(&source.bundled)));
         rows.push(("diff of whole packages", diff_size(&source.whole)));
     }
+    table_of(rows)
+}
+
+/// The settings of the whole project that change.
+pub fn settings_table(changes: &[SettingChange]) -> Table {
+    table_of(changes.iter().map(setting).collect())
+}
+
+fn table_of(rows: Vec<ReviewRow>) -> Table {
     let mut table = Table::new(&["what", "change"]);
     rows.into_iter().for_each(|(topic, text)| table.row([topic.to_owned(), text]));
     table
+}
+
+fn setting(SettingChange { key, before, after }: &SettingChange) -> ReviewRow {
+    let show = |side: &Option<Value>| side.as_ref().map_or("not set".into(), Value::to_string);
+    // One new item is easy to miss in two long lists.
+    let mut items = Vec::new();
+    if let (Some(Value::Array(old)), Some(Value::Array(new))) = (before, after) {
+        items.extend(new.iter().filter(|it| !old.contains(it)).map(|it| format!("gains {it}")));
+        items.extend(old.iter().filter(|it| !new.contains(it)).map(|it| format!("loses {it}")));
+    }
+    let change = if items.is_empty() { from_to(&show(before), &show(after)) } else { list(items) };
+    ("setting", format!("{key}: {change}"))
+}
+
+fn own_file(FileDiff { before, after, lines_added, lines_removed, .. }: &FileDiff) -> ReviewRow {
+    let topic = match (before, after) {
+        (None, _) => "file added",
+        (_, None) => "file removed",
+        _ => "file changed",
+    };
+    let path = after.as_deref().or(before.as_deref()).unwrap_or_default();
+    (topic, format!("{path} (+{lines_added} -{lines_removed} lines)"))
 }
 
 fn package(change: &PackageChange) -> Vec<ReviewRow> {

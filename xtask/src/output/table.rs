@@ -40,7 +40,9 @@ impl fmt::Display for Table {
         };
         let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
         let lines = rows.iter().map(|row| {
-            let padded = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
+            // `format!` panics at a width above 65,535.
+            let pad = |cell: &str, width| " ".repeat(width + 2 - cell.chars().count());
+            let padded = row.iter().zip(&widths).map(|(cell, it)| cell.clone() + &pad(cell, it));
             padded.collect::<String>().trim_end().to_owned()
         });
         f.write_str(&lines.collect::<Vec<_>>().join("\n"))

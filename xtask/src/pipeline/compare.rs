@@ -1,6 +1,6 @@
 //! Says how the lock, the snapshots and `dist/` on disk differ from a build.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::build::Build;
 use crate::model::code::ProblemCode;
@@ -8,6 +8,7 @@ use crate::model::lock::Lock;
 use crate::model::paths::{self, LOCK};
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
+use crate::model::toml_keys;
 use crate::project::{FileChange, ProjectFiles};
 use crate::rules::lock::REGEN;
 
@@ -80,27 +81,13 @@ fn edited_scripts(build: &Build, before: &Lock) -> Vec<Problem> {
 
 /// One line for each key whose value differs between two TOML texts.
 fn differing_keys(found: &str, wanted: &str) -> String {
-    let [found, wanted] = [found, wanted].map(|text| {
-        let mut values = BTreeMap::new();
-        flatten("", &toml::Value::Table(text.parse().unwrap_or_default()), &mut values);
-        values
-    });
-    let keys: BTreeSet<&String> = found.keys().chain(wanted.keys()).collect();
-    let keys: Vec<_> = keys.into_iter().filter(|key| found.get(*key) != wanted.get(*key)).collect();
-    let show = |value: Option<&String>| value.map_or("nothing", String::as_str).to_owned();
-    let line = |key: &&String| {
-        format!("\n{key}: has {}, built {}", show(found.get(*key)), show(wanted.get(*key)))
+    let tables = [found, wanted].map(|text| text.parse().unwrap_or_default());
+    let keys = toml_keys::differing(tables.each_ref());
+    let line = |(key, values): &(String, [Option<&toml::Value>; 2])| {
+        let [found, wanted] = values.map(|it| it.map_or("nothing".into(), ToString::to_string));
+        format!("\n{key}: has {found}, built {wanted}")
     };
     let more = keys.len().saturating_sub(MAX_KEYS_SHOWN);
     let more = (more > 0).then(|| format!("\nand {more} more"));
     keys.iter().take(MAX_KEYS_SHOWN).map(line).chain(more).collect()
-}
-
-fn flatten(key: &str, value: &toml::Value, values: &mut BTreeMap<String, String>) {
-    match value.as_table() {
-        Some(table) => {
-            table.iter().for_each(|(name, value)| flatten(&format!("{key}.{name}"), value, values))
-        }
-        None => drop(values.insert(key[1..].to_owned(), value.to_string())),
-    }
 }

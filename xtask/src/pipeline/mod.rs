@@ -35,6 +35,7 @@ pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
 pub use progress::Progress;
 pub use resolve::{AllowedUpdates, MinimumAge, named_version};
+pub use scratch::TemporaryFolder;
 pub use test::{SuiteScope, TestCounts, starter_suite};
 
 use crate::app::Apps;
@@ -76,6 +77,20 @@ impl Pipeline {
     ) -> Result<Self, Problem> {
         let apps = project.apps()?;
         Ok(Self { client: project.client(&apps, offline)?, apps, project, stored, start_progress })
+    }
+
+    /// A pipeline for a copy of this project as it once was. It fetches as this one does, since
+    /// credentials and caches are not in version control. An app that the copy lacks, such as one
+    /// in a submodule, is taken as it is now.
+    pub fn for_copy(
+        &self,
+        project: Project,
+        stored: StoredLock,
+        offline: bool,
+    ) -> Result<Self, Problem> {
+        let apps = project.apps().or_else(|_| self.project.apps())?;
+        let client = self.project.client(&self.apps, offline)?;
+        Ok(Self { project, stored, apps, client, start_progress: self.start_progress })
     }
 
     /// The version to pin for `spec`. One that is ahead of the app is refused.

@@ -4,6 +4,7 @@ mod access;
 mod create;
 mod files;
 mod replace;
+mod revision;
 mod seal;
 mod transaction;
 mod workflow;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 pub use access::Access;
 pub use create::NewProject;
 pub use files::ProjectFiles;
+pub use revision::Revision;
 pub use transaction::FileChange;
 pub use workflow::{ToolSource, Workflow};
 
@@ -47,10 +49,20 @@ impl Project {
         let files = ProjectFiles { root: find_root()? };
         let turn = lock_project(&files.root, access, notify)?;
         let _commit_lock = CommitLock::hold(&files.root, access, notify)?;
-        let manifest_as_saved = files.read_as_saved(MANIFEST)?.ok_or_else(no_project)?;
+        let project = Self::read(files, notify)?.ok_or_else(no_project)?;
+        Ok(Self { _access: turn, ..project })
+    }
+
+    /// The project in a folder that no other command uses, or `None` if there is none.
+    pub fn open_copy(root: PathBuf) -> Result<Option<Self>, Problem> {
+        Self::read(ProjectFiles { root }, |_| {})
+    }
+
+    fn read(files: ProjectFiles, notify: Notify) -> Result<Option<Self>, Problem> {
+        let Some(manifest_as_saved) = files.read_as_saved(MANIFEST)? else { return Ok(None) };
         let manifest = ProjectManifest::parse(text::clean(&manifest_as_saved))?;
         let lock_text = files.read(LOCK)?;
-        Ok(Self { files, manifest, manifest_as_saved, lock_text, notify, _access: turn })
+        Ok(Some(Self { files, manifest, manifest_as_saved, lock_text, notify, _access: None }))
     }
 
     /// The lock, or `None` if there is none.

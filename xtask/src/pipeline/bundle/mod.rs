@@ -43,6 +43,7 @@ pub struct BundledLibrary {
 }
 
 /// A bundle, and the packages that it was made from.
+#[derive(Default)]
 pub struct BundleContents {
     /// The bundle's text.
     pub bundle: String,

@@ -9,10 +9,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use placement::{Placement, owner};
+pub use temporary::TemporaryFolder;
 
 use super::resolve::DependencyTree;
 use crate::model::problem::Problem;
-use temporary::TemporaryFolder;
 
 /// Deleted when dropped.
 pub struct ScratchFolder {

@@ -13,8 +13,9 @@ use crate::model::problem::Problem;
 use crate::model::text;
 
 const PATH: &str = ".github/workflows/vendored.yml";
-const HEAD: &str = include_str!("head.yml");
-const JOB: &str = include_str!("job.yml");
+const WORKFLOW: &str = include_str!("workflow.yml");
+const GATE: &str = include_str!("gate.yml");
+const INSTALL: &str = include_str!("install.yml");
 /// A job each, so that a pull request shows which one failed.
 const GATES: [&str; 3] = ["guardrail", "check", "audit"];
 
@@ -53,11 +54,14 @@ impl Workflow {
 }
 
 fn render(folder: &str, source: &ToolSource) -> String {
-    let head = HEAD
+    let gates = GATES.map(|gate| GATE.replace("<gate>", gate)).join("\n");
+    let text = WORKFLOW
+        .replace("<gates>", gates.trim())
+        .replace("<install>", INSTALL.trim())
         .replace("<commit>", &source.commit)
         .replace("<rust>", concat!(env!("CARGO_PKG_RUST_VERSION"), ".0"))
         // A JSON string is a YAML string.
         .replace("<source>", &serde_json::Value::from(source.url.as_str()).to_string())
         .replace("<folder>", &serde_json::Value::from(folder).to_string());
-    text::clean(&(head + &GATES.map(|gate| JOB.replace("<gate>", gate)).join("\n")))
+    text::clean(&text)
 }

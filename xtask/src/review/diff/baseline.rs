@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::settings::Settings;
+use super::source::OwnFileChange;
 use crate::model::lock::Lock;
 use crate::model::problem::{Problem, Problems};
 use crate::model::snapshot::Snapshot;
@@ -18,9 +20,35 @@ pub struct Baseline {
     /// Those libraries, built again. Its `registry` holds their peers too. `None` where the
     /// snapshots on disk were enough.
     pub build: Option<Build>,
+    pub(super) settings: Settings,
+    /// What changed in each library's own folder. Only a revision has other files than today's.
+    pub(super) own_files: BTreeMap<String, Vec<OwnFileChange>>,
+    /// What a reader must know about this side.
+    pub(super) notes: Vec<String>,
 }
 
 impl Baseline {
+    /// No project at all, so that every library of `after` is new.
+    pub(super) fn empty(after: &Build) -> Self {
+        Self {
+            names: after.libraries.keys().cloned().collect(),
+            lock: Lock::empty(),
+            snapshots: BTreeMap::new(),
+            build: None,
+            settings: Settings::default(),
+            own_files: BTreeMap::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// All that needs neither a snapshot nor a build.
+    fn locked(pipeline: &Pipeline, after: &Build, targets: &BTreeSet<String>) -> Self {
+        let lock = pipeline.stored.lock.clone();
+        let names = changed(&lock, &after.lock, targets);
+        let settings = Settings::of(&pipeline.project.manifest, &lock);
+        Self { names, lock, settings, ..Self::empty(after) }
+    }
+
     /// For `targets`, and any other library that `after` changes. It comes from the snapshots on
     /// disk, so it must be taken before `after` is committed. If one is lost or of another version,
     /// it is [`Baseline::rebuilt`].
@@ -29,15 +57,15 @@ impl Baseline {
         after: &Build,
         targets: &BTreeSet<String>,
     ) -> Result<Self, Problems> {
-        let lock = &pipeline.stored.lock;
-        let names = changed(lock, &after.lock, targets);
+        let baseline = Self::locked(pipeline, after, targets);
+        let Self { names, lock, .. } = &baseline;
         let locked = lock.libraries.iter().filter(|(name, _)| names.contains(*name));
         let on_disk = locked.map(|(name, library)| {
             let snapshot = pipeline.project.files.snapshot(name)?;
             (snapshot.version == library.version).then(|| (name.clone(), snapshot))
         });
         match on_disk.collect() {
-            Some(snapshots) => Ok(Self { names, lock: lock.clone(), snapshots, build: None }),
+            Some(snapshots) => Ok(Self { snapshots, ..baseline }),
             None => Self::rebuilt(pipeline, after, targets),
         }
     }
@@ -49,8 +77,8 @@ impl Baseline {
         after: &Build,
         targets: &BTreeSet<String>,
     ) -> Result<Self, Problems> {
-        let lock = &pipeline.stored.lock;
-        let names = changed(lock, &after.lock, targets);
+        let baseline = Self::locked(pipeline, after, targets);
+        let Self { names, lock, .. } = &baseline;
         let locked = names.iter().filter(|name| lock.libraries.contains_key(*name));
         let targets = BTreeSet::from_iter(locked.cloned());
         // A bundle holds what its dependents import, and leaves out what its peers hold.
@@ -71,7 +99,7 @@ impl Baseline {
         })?;
         let built = build.libraries.iter();
         let snapshots = built.map(|(name, built)| (name.clone(), built.snapshot.clone())).collect();
-        Ok(Self { names, lock: lock.clone(), snapshots, build: Some(build) })
+        Ok(Self { snapshots, build: Some(build), ..baseline })
     }
 
     /// A library's old bundle and the files of its packages, if it was built again.

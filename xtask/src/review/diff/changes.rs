@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::baseline::Baseline;
 use super::packages::{self, PackageChange};
+use super::settings::{SettingChange, Settings};
 use super::source::SourceDiff;
 use crate::model::snapshot::{BuiltSize, Snapshot};
 use crate::npm::Client;
@@ -16,6 +17,7 @@ use crate::pipeline::{Build, TestCounts};
 pub struct LibraryChange {
     pub name: String,
     pub version: BeforeAfter<Version>,
+    pub settings: Vec<SettingChange>,
     pub packages: Vec<PackageChange>,
     pub exports: Vec<ExportChange>,
     pub authority: AuthorityChange,
@@ -57,7 +59,13 @@ pub struct NameChanges {
 }
 
 impl LibraryChange {
-    pub fn new(name: &str, baseline: &Baseline, build: &Build, client: &Client) -> Self {
+    pub fn new(
+        name: &str,
+        baseline: &Baseline,
+        build: &Build,
+        settings: &Settings,
+        client: &Client,
+    ) -> Self {
         let built = build.libraries.get(name);
         let (old, new) = (baseline.snapshots.get(name), built.map(|built| &built.snapshot));
         let (locked, proposed) =
@@ -65,6 +73,7 @@ impl LibraryChange {
         Self {
             name: name.to_owned(),
             version: BeforeAfter::of(locked, proposed, |side| side.version.clone()),
+            settings: baseline.settings.library_changes(settings, name),
             packages: packages::compare(client, locked, proposed),
             exports: exports(old, new),
             authority: AuthorityChange {

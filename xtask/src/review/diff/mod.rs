@@ -1,20 +1,25 @@
-//! What an upgrade changes.
+//! What an upgrade, or a whole branch, changes.
 
+mod base;
 mod baseline;
 mod changes;
 mod packages;
+mod settings;
 mod source;
 
 use serde::Serialize;
 
+pub use base::Base;
 pub use baseline::Baseline;
 pub use changes::{AuthorityChange, BeforeAfter, ExportChange, LibraryChange};
 pub use packages::{PackageChange, PackageFacts};
+pub use settings::SettingChange;
 pub use source::{DiffSize, FileDiff};
 
 use crate::model::problem::Problem;
 use crate::npm::Client;
 use crate::pipeline::Build;
+use settings::Settings;
 use source::SourceDiff;
 
 /// How a [`Build`] differs from a [`Baseline`].
@@ -22,22 +27,33 @@ use source::SourceDiff;
 pub struct Review {
     pub ok: bool,
     pub libraries: Vec<LibraryChange>,
+    /// Those outside `[libraries]`.
+    pub settings: Vec<SettingChange>,
+    /// What a reader must know about the old side.
+    pub notes: Vec<String>,
     pub problems: Vec<Problem>,
 }
 
 impl Review {
     /// Compares the libraries that `baseline` names. `problems` are what stops the change.
     pub fn new(baseline: &Baseline, build: &Build, client: &Client, problems: &[Problem]) -> Self {
-        let libraries =
-            baseline.names.iter().map(|name| LibraryChange::new(name, baseline, build, client));
-        Self { ok: problems.is_empty(), libraries: libraries.collect(), problems: problems.into() }
+        let settings = Settings::of(&build.manifest, &build.lock);
+        let compare = |name: &String| LibraryChange::new(name, baseline, build, &settings, client);
+        Self {
+            ok: problems.is_empty(),
+            libraries: baseline.names.iter().map(compare).collect(),
+            settings: baseline.settings.project_changes(&settings),
+            notes: baseline.notes.clone(),
+            problems: problems.into(),
+        }
     }
 
-    /// Adds the source diffs, which take a [`Baseline::rebuilt`].
+    /// Adds the source diffs, which take a [`Baseline::rebuilt`]. A removed library has none.
     pub fn with_sources(mut self, baseline: &Baseline, build: &Build) -> Self {
-        for library in &mut self.libraries {
-            let contents = baseline.contents(&library.name).zip(build.contents(&library.name));
-            library.source = contents.map(|(old, new)| SourceDiff::between(old, new));
+        for LibraryChange { name, source, .. } in &mut self.libraries {
+            let own = baseline.own_files.get(name).map_or(&[][..], Vec::as_slice);
+            let diff = |new| SourceDiff::between(baseline.contents(name), new, own);
+            *source = build.contents(name).map(diff);
         }
         self
     }

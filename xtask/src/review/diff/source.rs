@@ -13,10 +13,11 @@ use crate::pipeline::BundleContents;
 
 #[derive(Serialize)]
 pub struct SourceDiff {
-    /// The size of `files`.
+    /// The size of the packages' part of `files`.
     pub bundled: DiffSize,
     /// The size of the same diff over every file of every package.
     pub whole: DiffSize,
+    /// The library's own files, then those of its packages.
     pub files: Vec<FileDiff>,
 }
 
@@ -30,13 +31,22 @@ pub struct DiffSize {
 
 #[derive(Serialize)]
 pub struct FileDiff {
-    /// `name@version/path`; `None` for a file that was not in the bundle.
+    /// Whether it is in the library's own folder, and not in a package.
+    pub own: bool,
+    /// `name@version/path`, or an own file's path; `None` for a file that was not in the bundle.
     pub before: Option<String>,
     pub after: Option<String>,
     pub lines_added: usize,
     pub lines_removed: usize,
     /// In unified form.
     pub patch: String,
+}
+
+/// A file of a library's own folder, with its text on each side that has it.
+pub struct OwnFileChange {
+    pub path: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,12 +60,20 @@ struct ComparedFile<'a> {
 type ComparedFiles<'a> = BTreeMap<Vec<&'a str>, ComparedFile<'a>>;
 
 impl SourceDiff {
-    pub fn between(old: &BundleContents, new: &BundleContents) -> Self {
+    /// `old` is `None` for a library that is added.
+    pub fn between(
+        old: Option<&BundleContents>,
+        new: &BundleContents,
+        own: &[OwnFileChange],
+    ) -> Self {
+        let nothing = BundleContents::default();
+        let old = old.unwrap_or(&nothing);
         let files = diff(old, new, |contents, file| {
             contents.inputs.get(file.package).is_some_and(|paths| paths.contains(file.path))
         });
         let whole = DiffSize::of(&diff(old, new, |_, _| true));
-        Self { bundled: DiffSize::of(&files), whole, files }
+        let bundled = DiffSize::of(&files);
+        Self { bundled, whole, files: own.iter().map(FileDiff::of_own).chain(files).collect() }
     }
 }
 
@@ -92,7 +110,7 @@ fn diff(
     }
     pairs.retain(|(old, new)| old.map(|f| (f.path, f.bytes)) != new.map(|f| (f.path, f.bytes)));
     pairs.sort_by_key(|(old, new)| new.or(*old).map(|file| (file.package, file.path)));
-    pairs.into_par_iter().map(|(old, new)| FileDiff::new(old, new)).collect()
+    pairs.into_par_iter().map(|(old, new)| FileDiff::of_packages([old, new])).collect()
 }
 
 /// The stem, the folders from the innermost out, then the whole name. Files with one stem sort
@@ -130,16 +148,25 @@ fn take_closest<'a>(files: &mut ComparedFiles<'a>, key: &[&'a str]) -> Option<Co
 }
 
 impl FileDiff {
-    fn new(old: Option<ComparedFile>, new: Option<ComparedFile>) -> Self {
-        let [before, after] =
-            [old, new].map(|file| file.map(|file| format!("{}/{}", file.package, file.path)));
-        let [old, new] =
-            [old, new].map(|file| String::from_utf8_lossy(file.map_or(&[], |file| file.bytes)));
+    fn of_packages(sides: [Option<ComparedFile>; 2]) -> Self {
+        let labels = sides.map(|file| file.map(|file| format!("{}/{}", file.package, file.path)));
+        Self::new(labels, sides.map(|file| file.map_or(&[][..], |file| file.bytes)))
+    }
+
+    fn of_own(OwnFileChange { path, before, after }: &OwnFileChange) -> Self {
+        let labels = [before, after].map(|side| side.as_ref().map(|_| path.clone()));
+        let texts = [before, after].map(|side| side.as_deref().unwrap_or_default().as_bytes());
+        Self { own: true, ..Self::new(labels, texts) }
+    }
+
+    fn new([before, after]: [Option<String>; 2], contents: [&[u8]; 2]) -> Self {
+        let [old, new] = contents.map(String::from_utf8_lossy);
         let lines = TextDiff::from_lines(&*old, &*new);
         let edits = || lines.ops().iter().filter(|op| op.tag() != DiffTag::Equal);
         let [from, to] = [&before, &after]
             .map(|label| Notation::Rust.inline(label.as_deref().unwrap_or("/dev/null")));
         Self {
+            own: false,
             lines_added: edits().map(|op| op.new_range().len()).sum(),
             lines_removed: edits().map(|op| op.old_range().len()).sum(),
             patch: format!("--- {from}\n+++ {to}\n{}", lines.unified_diff()),

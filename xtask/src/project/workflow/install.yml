@@ -1,10 +1,3 @@
-  <gate>:
-    runs-on: ubuntu-latest
-    timeout-minutes: 20
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
       - uses: actions/cache@v5
         id: tool
         with:
@@ -16,4 +9,3 @@
           rustup toolchain list | grep -q "^$VENDORED_RUST-" ||
             rustup toolchain install "$VENDORED_RUST" --profile minimal --no-self-update
           cargo "+$VENDORED_RUST" install --locked --git "$VENDORED_SOURCE" --rev "$VENDORED_REV" cargo-vendored
-      - run: cargo vendored <gate> --format github

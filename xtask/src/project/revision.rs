@@ -1,0 +1,89 @@
+//! The files of a git revision, read without touching the working tree or the index.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::model::code::ProblemCode;
+use crate::model::problem::Problem;
+
+/// With these, a checkout takes every file, runs no hook, and writes nothing in the repository.
+const CHECKOUT_SETTINGS: [&str; 6] = [
+    "core.sparseCheckout=false",
+    "submodule.recurse=false",
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.splitIndex=false",
+    "checkout.workers=0",
+];
+
+/// A commit of the repository that holds a project.
+pub struct Revision {
+    git_folder: PathBuf,
+    commit: String,
+    /// From the repository's root to the project's.
+    project_folder: PathBuf,
+}
+
+impl Revision {
+    /// The commit that git takes `name` for, in the repository around `root`.
+    pub fn find(root: &Path, name: &str) -> Result<Self, Problem> {
+        let ask = |question: &[&str]| run(git(root).arg("rev-parse").args(question));
+        let git_folder = ask(&["--absolute-git-dir"]).map_err(|problem| {
+            problem.hint("`--base` needs git on the PATH, and a project inside a git repository")
+        })?;
+        let resolve = |name: &str| {
+            let found = ask(&["--verify", "--quiet", "--end-of-options", name]).ok();
+            found.filter(|hash| hash.bytes().all(|it| it.is_ascii_hexdigit()))
+        };
+        // In one step, a name such as `:/text` would take the suffix for a part of its text.
+        let Some(commit) = resolve(name).and_then(|it| resolve(&format!("{it}^{{commit}}"))) else {
+            let hint = match ask(&["--is-shallow-repository"])?.as_str() {
+                "true" => {
+                    "this clone is shallow: run `git fetch --unshallow`, or in GitHub Actions \
+                    give the checkout `fetch-depth: 0`"
+                }
+                _ => {
+                    "name one commit, branch or tag, such as `origin/main`; `git fetch` brings in \
+                    those that this clone lacks"
+                }
+            };
+            let message = format!("this repository has no commit `{name}`");
+            return Err(Problem::unable(ProblemCode::Git, message).hint(hint));
+        };
+        let project_folder = ask(&["--show-prefix"])?.into();
+        Ok(Self { git_folder: git_folder.into(), commit, project_folder })
+    }
+
+    /// Writes the commit's files below `scratch`, and gives the project's folder there. It takes the
+    /// whole repository, since the app, its workspace and its patches can be anywhere in it.
+    pub fn check_out(&self, scratch: &Path) -> Result<PathBuf, Problem> {
+        let tree = scratch.join("tree");
+        fs::create_dir(&tree).map_err(|error| Problem::io("write", &tree, error))?;
+        let mut command = git(&tree);
+        command.env("GIT_DIR", &self.git_folder).env("GIT_WORK_TREE", &tree);
+        command.env("GIT_INDEX_FILE", scratch.join("index")).env("GIT_LFS_SKIP_SMUDGE", "1");
+        command.args(CHECKOUT_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        run(command.args(["read-tree", "--reset", "-u", &self.commit]))?;
+        Ok(tree.join(&self.project_folder))
+    }
+}
+
+fn git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(folder);
+    command
+}
+
+/// The one line that git prints.
+fn run(command: &mut Command) -> Result<String, Problem> {
+    let why = match command.output() {
+        Ok(output) if output.status.success() => {
+            return Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned());
+        }
+        Ok(output) => String::from_utf8_lossy(&output.stderr).trim_end().to_owned(),
+        Err(error) => error.to_string(),
+    };
+    Err(Problem::unable(ProblemCode::Git, format!("git failed: {why}"))
+        .hint("mend what git reports, then run the command again"))
+}

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use sandbox_runtime::{Error, Limit, PluginError, RegistryError};
+use sandbox_runtime::{Error, PluginError, RegistryError};
+
+use crate::hints;
 
 #[derive(Debug)]
 pub struct FailedCommand {
@@ -26,41 +28,22 @@ impl FailedCommand {
 
 impl From<Error> for FailedCommand {
     fn from(error: Error) -> Self {
-        let failure = Self { exit_code: 1, ..Self::unusable(&error) };
+        let failure = Self { hint: hints::for_error(&error), ..Self::unusable(&error) };
         match error {
             Error::Script(thrown) => {
                 let code = thrown.code.iter().map(|code| format!("code: {code}"));
                 let frames = thrown.stack.lines().map(|frame| frame.trim().to_owned());
-                let hint = thrown.code.as_deref().and_then(cure_for_code).map(str::to_owned);
-                Self { details: code.chain(frames).collect(), hint, ..failure }
+                Self { details: code.chain(frames).collect(), exit_code: 1, ..failure }
             }
-            Error::Timeout(_) => failure.hint("if the plugin needs longer, raise --timeout"),
-            Error::Limit { limit: Limit::Memory, .. } => {
-                failure.hint("if the plugin needs more, raise --memory")
-            }
-            Error::Spawn(_) => Self::unusable(error),
-            _ => failure,
+            Error::Spawn(_) => failure,
+            _ => Self { exit_code: 1, ..failure },
         }
-    }
-}
-
-fn cure_for_code(code: &str) -> Option<&'static str> {
-    match code {
-        "SANDBOX_MODULE_NOT_PERMITTED" => Some(
-            "a plugin gets the modules in insomnia.permissions.modules of its package.json, less \
-             what --ceiling leaves out",
-        ),
-        "SANDBOX_MODULE_NOT_AVAILABLE" => Some(
-            "`cargo vendored add NAME` adds an npm library to the registry; Node's other modules \
-             cannot be added",
-        ),
-        _ => None,
     }
 }
 
 impl From<PluginError> for FailedCommand {
     fn from(error: PluginError) -> Self {
-        Self::unusable(error)
+        Self { hint: hints::for_plugin(&error).map(Into::into), ..Self::unusable(error) }
     }
 }
 

@@ -23,8 +23,10 @@ pub fn text(file: Option<&Path>) -> Result<String, FailedCommand> {
         }
         String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8; save it as UTF-8"))
     };
-    let mut text = read()
-        .map_err(|error| FailedCommand::unusable(format!("cannot read {}: {error}", name(file))))?;
+    let mut text = read().map_err(|error| {
+        FailedCommand::unusable(format!("cannot read {}: {error}", name(file)))
+            .hint(format!("give a readable UTF-8 file of at most {MAX_MIB} MiB, or `-` for stdin"))
+    })?;
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }

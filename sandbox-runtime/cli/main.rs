@@ -4,6 +4,7 @@
 
 mod commands;
 mod failure;
+mod hints;
 mod host;
 mod input;
 mod output;

@@ -26,7 +26,8 @@ pub fn result(text: &str) -> Result<(), FailedCommand> {
     };
     match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(FailedCommand::unusable(format!("cannot write the result: {error}")))
+            Err(FailedCommand::unusable(format!("cannot write the result: {error}"))
+                .hint("free some space, or send stdout elsewhere"))
         }
         _ => Ok(()),
     }

@@ -88,6 +88,7 @@ impl TryFrom<ResponseWithBody> for Response {
                 FailedCommand::unusable(format!(
                     "the response's \"bodyBase64\" is not base64: {cause}"
                 ))
+                .hint("encode it, or give plain text in \"body\"")
             })?,
             (Some(_), Some(_)) => {
                 let both =

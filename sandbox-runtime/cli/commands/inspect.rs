@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::failure::FailedCommand;
-use crate::{host, output};
+use crate::{hints, host, output};
 
 /// Show a plugin's permissions and exports; its top level runs, with no access to the host
 #[derive(clap::Args)]
@@ -60,8 +60,8 @@ pub fn run(args: Args) -> Result<(), FailedCommand> {
     granted.modules = &granted.modules - &unavailable;
     if let Some(module) = unavailable.first() {
         output::warning(&format!(
-            "the module '{module}' is neither built in nor in the registry; `cargo vendored add` \
-             adds an npm library"
+            "the module '{module}' is neither built in nor in the registry; {}",
+            hints::for_missing_module(module)
         ));
     }
     let exports = sandbox.discover(&plugin)?;

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::failure::FailedCommand;
 use crate::system::{StopRequests, Stopper};
-use crate::{host, input, output};
+use crate::{hints, host, input, output};
 
 /// Keep each plugin in a folder active and reload it on change, until Ctrl-C
 #[derive(clap::Args)]
@@ -37,8 +37,10 @@ pub fn run(args: Args) -> Result<(), FailedCommand> {
         let own = configs.get(&output::name_of(Path::new(plugin.id())));
         own.cloned().unwrap_or_else(|| json!({}))
     };
-    let stop = StopRequests::listen()
-        .map_err(|cause| FailedCommand::unusable(format!("cannot listen for Ctrl-C: {cause}")))?;
+    let stop = StopRequests::listen().map_err(|cause| {
+        FailedCommand::unusable(format!("cannot listen for Ctrl-C: {cause}"))
+            .hint(hints::RAISE_LIMITS)
+    })?;
     let (console, events) = (WatchOutput(stop.stopper()), WatchOutput(stop.stopper()));
     let builder = Sandbox::builder().on_message(move |plugin, message| match message {
         Message::Console(level, text) => {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sandbox_runtime::{BUILTIN_MODULES, Grants, Plugin, Registry, find_project};
 
 use crate::failure::FailedCommand;
-use crate::output;
+use crate::{hints, output};
 
 /// The project's libraries that these plugins ask for. Without any, no project is needed.
 pub fn needed_by(plugins: &[Plugin], ceiling: Option<&Grants>) -> Result<Registry, FailedCommand> {
@@ -24,7 +24,12 @@ pub fn needed_by(plugins: &[Plugin], ceiling: Option<&Grants>) -> Result<Registr
              no registry.toml is at or above the current folder or the plugin's",
             plugin.id()
         ))
-        .hint("run this inside a project; `cargo vendored init` and `cargo vendored add` make one")
+        .hint(hints::instead_of(&module).unwrap_or_else(|| {
+            let add = hints::for_missing_module(&module);
+            format!(
+                "run this inside a project, or start one with `cargo vendored init`; then, {add}"
+            )
+        }))
     })?;
     let modules = plugins.iter().flat_map(|plugin| plugin.requested().modules).collect();
     Ok(Registry::open_project_for(project, &Grants { modules, ..Grants::default() })?)

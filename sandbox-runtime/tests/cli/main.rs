@@ -7,6 +7,7 @@ mod commands;
 mod context;
 mod demo;
 mod help;
+mod hints;
 mod hooks;
 mod limits;
 mod modules;

@@ -1,0 +1,115 @@
+//! The way forward from each failure of a plugin, for someone at a terminal.
+
+use sandbox_runtime::{Error, Limit, PluginError, ScriptError};
+
+pub const RAISE_LIMITS: &str =
+    "raise the limit on open files, processes or memory (see `ulimit -a`), and try again";
+
+/// `None` where the error's own text has the cure, or where only the plugin's author knows it.
+pub fn for_error(error: &Error) -> Option<String> {
+    let hint = match error {
+        Error::Script(thrown) => return for_thrown(thrown),
+        Error::Load(error) => return for_plugin(error).map(Into::into),
+        Error::NotFound(_) => {
+            "name one that it has; `sandbox inspect DIR` lists all that it exports"
+        }
+        Error::Timeout(_) => "if the plugin needs longer, raise --timeout",
+        Error::Limit { limit, .. } => for_limit(*limit),
+        Error::Spawn(_) => RAISE_LIMITS,
+        Error::Crashed(_) | Error::Protocol(_) => {
+            "try again; if nothing else killed the worker, report this with the plugin"
+        }
+        _ => return None,
+    };
+    Some(hint.into())
+}
+
+pub fn for_plugin(error: &PluginError) -> Option<&'static str> {
+    match error {
+        PluginError::Read { .. } | PluginError::NoManifest { .. } => {
+            Some("give the readable folder that holds the plugin's package.json")
+        }
+        PluginError::Manifest { .. } => Some("correct its JSON; `{}` is enough for a plugin"),
+        _ => None,
+    }
+}
+
+/// For a module that is neither built in nor in the registry.
+pub fn for_missing_module(module: &str) -> String {
+    if let Some(instead) = instead_of(module) {
+        return instead;
+    }
+    // The name is the plugin's, so only a plain one goes into a command.
+    let is_plain = module.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '@')
+        && module.chars().all(|c| c.is_ascii_alphanumeric() || "@/._-".contains(c));
+    let parts = if module.starts_with('@') { 2 } else { 1 };
+    let arguments = match module.match_indices('/').nth(parts - 1) {
+        _ if !is_plain => "NAME".into(),
+        Some((at, _)) => format!("{} --module {module}", &module[..at]),
+        None => module.into(),
+    };
+    format!("if it is an npm library, run `cargo vendored add {arguments}`")
+}
+
+/// What a plugin uses in place of a module of Node that reaches the system.
+pub fn instead_of(module: &str) -> Option<String> {
+    let module = module.strip_prefix("node:").unwrap_or(module);
+    let instead = match module {
+        "fs" | "fs/promises" => {
+            "use context.util.readFile or writeFile, with the capability fs-read or fs-write, and \
+             --allow-read DIR or --allow-write DIR"
+        }
+        "http" | "https" | "http2" | "net" | "tls" => {
+            "use context.network, with the capability network, and --allow-net HOST"
+        }
+        "child_process" | "cluster" | "dgram" | "dns" | "vm" | "worker_threads" => {
+            "the plugin must do without it"
+        }
+        _ => return None,
+    };
+    Some(format!("the sandbox has no {module}, and it cannot be added; {instead}"))
+}
+
+fn for_thrown(thrown: &ScriptError) -> Option<String> {
+    let module = thrown.module_name.as_deref().unwrap_or("NAME");
+    match thrown.code.as_deref() {
+        Some("SANDBOX_MODULE_NOT_PERMITTED") => Some(instead_of(module).unwrap_or_else(|| {
+            format!(
+                "list {module:?} in insomnia.permissions.modules of the plugin's package.json, and \
+                 module:{module} in any --ceiling"
+            )
+        })),
+        Some("SANDBOX_MODULE_NOT_AVAILABLE") => Some(for_missing_module(module)),
+        Some("MODULE_NOT_FOUND") => {
+            Some("correct the path, or put that file in the plugin's folder".into())
+        }
+        // The host's refusals reach a plugin as plain errors, which have no code.
+        _ => REFUSALS.iter().find(|(text, _)| thrown.message.contains(text)).map(|it| it.1.into()),
+    }
+}
+
+/// A part of each message by which the host refuses a call, and its cure.
+const REFUSALS: [(&str, &str); 6] = [
+    ("readFile is not implemented", "pass --allow-read DIR"),
+    ("writeFile is not implemented", "pass --allow-write DIR"),
+    (
+        "outside the folders that the host allows",
+        "pass its folder to --allow-read or --allow-write",
+    ),
+    ("Capability 'credentials' not granted", "declare it, and pass --first-party"),
+    ("' not granted", "declare it in the plugin's package.json, and list it in any --ceiling"),
+    ("Cannot prompt for", "run the command in a terminal, with no pipe on stdin or stderr"),
+];
+
+fn for_limit(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Memory => "if the plugin needs more, raise --memory",
+        Limit::Stack | Limit::RenderDepth => "look for a recursion that never ends",
+        Limit::Storage => {
+            "have the plugin remove items, or start afresh with another --storage DIR"
+        }
+        _ => {
+            "have the plugin do less in one call; only a host that embeds the runtime can raise this limit"
+        }
+    }
+}

@@ -42,7 +42,9 @@ pub use sandbox_registry::{
     ENGINE, Library, LibraryOutline, Registry, RegistryError, embed_registry, find_project,
     include_registry,
 };
-pub use sandbox_worker::{CompileError, compile, run_if_worker};
+pub use sandbox_worker::{
+    CompileError, EMBEDDED_LICENSES, EmbeddedLicense, compile, run_if_worker,
+};
 
 pub use self::capabilities::{HostCall, HostError};
 #[cfg(feature = "watch")]

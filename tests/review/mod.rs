@@ -6,6 +6,7 @@ mod base;
 mod changes;
 mod inert;
 mod jobs;
+mod notices;
 mod sbom;
 mod shipped;
 mod source;

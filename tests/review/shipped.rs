@@ -67,7 +67,11 @@ fn the_policy_holds_each_to_its_own_licence() {
     let project = outer(&["outer@1.0.0"], Value::Null);
     project.refuses("add outer", 1).says(&["deep@1.5.0 (inside outer@1.0.0) declares no licence"]);
     project.run("add outer --license NONE").ok();
-    assert!(project.read("vendored/dist/outer.NOTICES.txt").contains("with copied@1.5.0 (MIT)"));
+    assert!(
+        project
+            .read("vendored/dist/outer.NOTICES.txt")
+            .contains("copied@1.5.0 (MIT)\nshipped inside outer")
+    );
 }
 
 #[test]

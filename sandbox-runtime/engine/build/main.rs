@@ -1,5 +1,6 @@
 //! Compiles QuickJS with the corrections in `c/`.
 
+mod licenses;
 mod sources;
 mod splices;
 
@@ -10,7 +11,11 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=c");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
-    for (name, text) in sources::find()? {
+    let sources = sources::find()?;
+    println!("cargo::rustc-env=QUICKJS_VERSION={}", licenses::version(&sources));
+    fs::write(out.join("quickjs-license.txt"), licenses::of_quickjs(&sources))?;
+    fs::write(out.join("unicode-license.txt"), licenses::of_unicode_tables(&sources))?;
+    for (name, text) in sources {
         let text = if name == "quickjs.c" { splices::apply(text)? } else { text };
         fs::write(out.join(name), text)?;
     }

@@ -35,7 +35,7 @@ const SHA256: &str = "69df78015244353251482ff4f53496e2f2ad203e3b17b2a826cdd25bba
 const VARIABLE: &str = "VENDORED_QUICKJS_SOURCES";
 
 /// Each file's name and text.
-type Sources = Vec<(&'static str, String)>;
+pub type Sources = Vec<(&'static str, String)>;
 
 pub fn find() -> Result<Sources, Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed={VARIABLE}");

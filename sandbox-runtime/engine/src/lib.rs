@@ -26,6 +26,14 @@ use rquickjs_sys::{JSContext, JSValue};
 use self::hooks::{HOOKS, Hooks};
 pub use self::settings::Settings;
 
+/// The name and version of the engine that is compiled.
+pub const QUICKJS: &str = concat!("QuickJS (quickjs-ng) ", env!("QUICKJS_VERSION"));
+/// Its licence, from its sources.
+pub const QUICKJS_LICENSE: &str = include_str!(concat!(env!("OUT_DIR"), "/quickjs-license.txt"));
+/// The licence of the Unicode tables in those sources.
+pub const UNICODE_TABLES_LICENSE: &str =
+    include_str!(concat!(env!("OUT_DIR"), "/unicode-license.txt"));
+
 /// Turns the corrections on.
 ///
 /// # Safety

@@ -15,6 +15,9 @@
 use icu_locale_core::DataLocale;
 use icu_locale_fallback::LocaleFallbacker;
 
+/// The licence of the data.
+pub const LICENSE: &str = include_str!("../supplement/LICENSE").trim_ascii_end();
+
 /// Every key, as `LOCALE KEY`, and every value.
 static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text"));
 /// For each entry, in the order of the keys: where in [`TEXT`] its key and its value start and end.

@@ -8,6 +8,7 @@
 mod bridge;
 mod compile;
 mod engine;
+mod licenses;
 mod link;
 mod modules;
 mod natives;
@@ -18,4 +19,5 @@ mod system;
 mod time_zone;
 
 pub use self::compile::{CompileError, compile};
+pub use self::licenses::{EMBEDDED_LICENSES, EmbeddedLicense};
 pub use self::start::{end_if_missed_worker, run_if_worker};

@@ -8,6 +8,7 @@ mod completions;
 mod diff;
 mod guardrail;
 mod init;
+mod notices;
 mod open;
 mod regen;
 mod remove;
@@ -76,6 +77,8 @@ enum VendoredCommand {
     Audit(audit::Args),
     /// Print a CycloneDX bill of materials
     Sbom(sbom::Args),
+    /// Print the licences to ship with the app: each bundled package's, and the engine's
+    Notices(notices::Args),
     /// Print a shell completion script
     Completions(completions::Args),
 }
@@ -99,6 +102,7 @@ pub fn run() -> ExitCode {
         VendoredCommand::Diff(args) => diff::run(args),
         VendoredCommand::Audit(args) => Ok(audit::run(args)),
         VendoredCommand::Sbom(args) => sbom::run(args),
+        VendoredCommand::Notices(args) => notices::run(args),
         VendoredCommand::Completions(args) => Ok(completions::run(args, Cargo::command())),
     };
     let mut report = outcome.unwrap_or_else(CommandReport::from);

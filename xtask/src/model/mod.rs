@@ -10,6 +10,7 @@ pub mod integrity;
 pub mod lock;
 pub mod manifest;
 pub mod names;
+pub mod notices;
 pub mod package_id;
 pub mod paths;
 pub mod pinned_library;

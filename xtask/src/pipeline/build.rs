@@ -81,7 +81,9 @@ impl Build {
             let Some(contents) = &built.contents else { continue };
             texts.push((paths::snapshot(name), built.snapshot.to_toml()));
             texts.push((paths::bundle(name), contents.bundle.clone()));
-            texts.push((paths::notices(name), contents.notices.clone()));
+            let version = &built.snapshot.version;
+            let title = format!("Third-party notices for the bundle of {name}@{version}\n");
+            texts.push((paths::notices(name), title + &contents.notices.sections()));
         }
         texts.push((LOCK.to_owned(), self.lock.to_toml()));
 

@@ -3,5 +3,6 @@
 
 pub mod audit;
 pub mod diff;
+pub mod notices;
 pub mod sbom;
 pub mod status;

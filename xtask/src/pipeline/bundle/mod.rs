@@ -18,6 +18,7 @@ use super::scratch::ScratchFolder;
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedPackage;
+use crate::model::notices::Notices;
 use crate::model::package_id::PackageId;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
@@ -48,7 +49,7 @@ pub struct BundleContents {
     /// The bundle's text.
     pub bundle: String,
     /// The licence texts of the bundled packages.
-    pub notices: String,
+    pub notices: Notices,
     /// Every package of the tree, bundled or not.
     pub packages: BTreeMap<PackageId, Arc<UnpackedPackage>>,
     /// The files that reach the bundle, by package.
@@ -83,7 +84,7 @@ pub fn bundle(
     let unpacked =
         tree.packages.iter().map(|(id, each)| (id.clone(), each.fetched.package.clone()));
     let packages = unpacked.collect();
-    let notices = notices::of(&tree.root, &packages, &inputs);
+    let notices = notices::of(&packages, &inputs);
     let bundled = BundledLibrary {
         packages: locked_packages(tree, &inputs),
         contents: BundleContents { bundle: text, notices, packages, inputs, why_not_node: None },

@@ -1,6 +1,6 @@
 //! The way forward from each failure of a plugin, for someone at a terminal.
 
-use sandbox_runtime::{Error, Limit, PluginError, ScriptError};
+use sandbox_runtime::{Error, Grants, Limit, Method, PluginError, ScriptError};
 
 pub const RAISE_LIMITS: &str =
     "raise the limit on open files, processes or memory (see `ulimit -a`), and try again";
@@ -84,12 +84,36 @@ fn for_thrown(thrown: &ScriptError) -> Option<String> {
             Some("correct the path, or put that file in the plugin's folder".into())
         }
         // The host's refusals reach a plugin as plain errors, which have no code.
-        _ => REFUSALS.iter().find(|(text, _)| thrown.message.contains(text)).map(|it| it.1.into()),
+        _ => match REFUSALS.iter().find(|(text, _)| thrown.message.contains(text)) {
+            Some((_, cure)) => Some((*cure).into()),
+            None => for_absent_method(&thrown.message),
+        },
     }
 }
 
-/// A part of each message by which the host refuses a call, and its cure.
-const REFUSALS: [(&str, &str); 6] = [
+/// A method is simply not on `context` without its capability, so using it gives a `TypeError`.
+fn for_absent_method(message: &str) -> Option<String> {
+    let baseline = Grants::baseline().capabilities;
+    let method =
+        Method::ALL.iter().filter(|it| !baseline.contains(&it.capability())).find(|it| {
+            let name = it.path().rsplit('.').next().unwrap_or_default();
+            message.contains(&format!("property '{name}' of undefined"))
+                || message.contains(&format!("util.{name} is not a function"))
+        })?;
+    Some(format!(
+        "context.{} needs \"{}\" in insomnia.permissions.capabilities of the plugin's package.json, \
+         and in any --ceiling",
+        method.path(),
+        method.capability()
+    ))
+}
+
+/// A part of each message that means a refusal, and its cure.
+const REFUSALS: [(&str, &str); 7] = [
+    (
+        "fetch is not defined",
+        "use context.network, with the capability network, and --allow-net HOST",
+    ),
     ("readFile is not implemented", "pass --allow-read DIR"),
     ("writeFile is not implemented", "pass --allow-write DIR"),
     (

@@ -19,9 +19,9 @@ fn a_plugin_that_requires_fs_is_led_to_read_its_file() {
     let body = "return context.util.readFile('data/a.txt');";
     let scratch = Scratch::with_tag(json!({}), body);
     scratch.write("data/a.txt", "read");
-    scratch.run("run p t").fails(1, &["fs-read", "hint: declare it"]);
+    scratch.run("run p t").fails(1, &["hint: context.util.readFile needs \"fs-read\""]);
     scratch.tag("p", capabilities(&["fs-read"]), body);
-    scratch.run("run p t --ceiling baseline").fails(1, &["list it in any --ceiling"]);
+    scratch.run("run p t --ceiling baseline").fails(1, &["and in any --ceiling"]);
     scratch.run("run p t").fails(1, &["hint: pass", "--allow-read"]);
     scratch.run("run p t --allow-read p").fails(1, &["hint: pass its folder to --allow-read"]);
     scratch.run("run p t --allow-read data").gives("read");

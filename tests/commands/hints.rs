@@ -83,7 +83,8 @@ fn adding_twice_leads_to_what_was_asked_for() {
 fn a_library_that_needs_fs_is_offered_in_a_form_that_loads() {
     let project = Project::new(&["dual@1.0.0", "parts@1.0.0", "disk@1.0.0"]);
     let (needs_fs, portable) = ("exports.read = require('fs').readFileSync;", "exports.a = 1;");
-    let files = [("index.js", needs_fs), ("browser.js", needs_fs), ("dist/all.umd.js", portable)];
+    let generates = "exports.a = new Function('');";
+    let files = [("index.js", needs_fs), ("browser.js", needs_fs), ("dist/all.umd.js", generates)];
     project.registry.publish("parts", "1.0.0", &files, json!({"license": "MIT"}));
     let extra = json!({"license": "MIT", "browser": "dist/all.umd.js"});
     project.registry.publish("dual", "1.0.0", &files, extra);
@@ -95,6 +96,13 @@ fn a_library_that_needs_fs_is_offered_in_a_form_that_loads() {
     project.registry.publish("disk", "1.0.0", &files, json!({"license": "MIT"}));
     project.refuses("add disk", 1).says(&["the sandbox has no fs", "`--module disk/PATH`"]);
     project.run("add disk --module disk/parse.js").ok();
+}
+
+#[test]
+fn a_module_of_node_is_not_mistaken_for_npms_package() {
+    let project = Project::new(&[]);
+    project.refuses("add fs", 1).says(&["hint: fs is a part of Node", "context.util"]);
+    project.refuses("add crypto", 1).says(&["hint: crypto is built into the sandbox"]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ impl TypedCommand {
     /// amendment, so that following one hint does not lead to the next problem.
     pub fn offer_retry(&self, problems: &mut [Problem]) {
         let mut amended = self.clone();
-        let mended = problems.iter_mut().filter(|problem| amended.amend(problem).is_some());
+        let mended = problems.iter_mut().filter(|problem| amended.mend(problem).is_some());
         let mended = Vec::from_iter(mended);
         let command = Vec::from_iter(amended.0.iter().map(|word| shell_word(word))).join(" ");
         for Problem { hint, retry, .. } in mended {
@@ -29,12 +29,16 @@ impl TypedCommand {
         }
     }
 
-    /// Makes the problem's amendment; `None` if this command has no way to.
-    fn amend(&mut self, problem: &Problem) -> Option<()> {
+    /// Makes the problem's amendments; `None` if this command has no way to.
+    fn mend(&mut self, problem: &Problem) -> Option<()> {
+        problem.retry.as_ref()?.amendments.iter().try_for_each(|it| self.amend(it, problem))
+    }
+
+    fn amend(&mut self, amendment: &Amendment, problem: &Problem) -> Option<()> {
         let command = self.0.first()?.clone();
         let is_added = command == "add"
             && problem.library.as_ref().is_none_or(|name| self.position_of(name).is_some());
-        match &problem.retry.as_ref()?.amendment {
+        match amendment {
             Amendment::Version(name, version) => {
                 *self.word_with_spec(name)? = format!("{name}@{version}");
             }

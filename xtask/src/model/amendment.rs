@@ -10,7 +10,7 @@ use super::bundle_for::BundleFor;
 pub struct Retry {
     /// The words of the hint before "run".
     pub lead: String,
-    pub amendment: Amendment,
+    pub amendments: Vec<Amendment>,
 }
 
 /// One change to a command line.

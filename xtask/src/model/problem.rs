@@ -96,7 +96,18 @@ impl Problem {
 
     /// Adds the cure as a change to the command line. Its hint reads "`lead` run COMMAND".
     pub fn or_retry(self, lead: impl Display, amendment: Amendment) -> Self {
-        Self { retry: Some(Retry { lead: lead.to_string(), amendment }.into()), ..self }
+        Self {
+            retry: Some(Retry { lead: lead.to_string(), amendments: vec![amendment] }.into()),
+            ..self
+        }
+    }
+
+    /// Adds more changes to the command line that [`Problem::or_retry`] began.
+    pub fn and_retry(mut self, more: impl IntoIterator<Item = Amendment>) -> Self {
+        if let Some(retry) = &mut self.retry {
+            retry.amendments.extend(more);
+        }
+        self
     }
 
     /// Adds the cure of leaving the library's version to the tool.

@@ -29,7 +29,8 @@ impl FromStr for LibrarySpec {
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, spec) = split_name(text);
         if !names::is_library(name) {
-            return Err("expected an npm package's name; give subpaths with `add --module`".into());
+            return Err("expected an npm package's name; give a subpath as in `add ajv --module ajv/dist/2020`, \
+                and leave out Node's own modules, which plugins list in their package.json".into());
         }
         if spec.is_some_and(|spec| spec.trim().is_empty()) {
             return Err("expected a version, a range or a tag after the `@`".into());

@@ -28,35 +28,40 @@ pub fn with_cure(problem: Problem, pipeline: &Pipeline, build: &Build, args: &Ar
         missing => format!("the sandbox has no {}; ", list(missing)),
     };
     // Without the flag, both builds were tried already.
-    if let Some(asked) = args.bundle_for {
+    let other_build = args.bundle_for.map(|asked| {
         let other = if asked == BundleFor::Node { BundleFor::Browser } else { BundleFor::Node };
-        if loads(pipeline, &Args { bundle_for: Some(other), ..args.clone() }) {
-            let lead = format!("{lacking}the {other} build does load, so");
-            return problem.or_retry(lead, Amendment::BundleFor(other));
-        }
-    }
+        let args = Args { bundle_for: Some(other), ..args.clone() };
+        (format!("the {other} build"), Amendment::BundleFor(other), args)
+    });
     let root = PackageId::new(name, &build.manifest.libraries[name].version);
     let package = built.contents.as_ref().filter(|_| args.modules.is_empty());
     let subpaths = package.into_iter().flat_map(|it| portable_subpaths(&it.packages[&root]));
-    let mut specifiers = subpaths.map(|subpath| format!("{name}/{subpath}")).take(MAX_SUBPATHS);
-    match specifiers.find(|it| loads(pipeline, &Args { modules: vec![it.clone()], ..args.clone() }))
-    {
-        Some(specifier) => {
-            let lead = format!("{lacking}{specifier} does load, so if that has what plugins need,");
-            problem.or_retry(lead, Amendment::Module(specifier))
-        }
-        None => problem.hint(format!(
-            "{lacking}add only a file of the package that does without that, with `--module \
-             {name}/PATH`; or try an older release ({name}@VERSION) or dependency (`--override \
-             NAME@RANGE`), or a library that is made for browsers"
-        )),
+    let parts = subpaths.take(MAX_SUBPATHS).map(|subpath| {
+        let specifier = format!("{name}/{subpath}");
+        let args = Args { modules: vec![specifier.clone()], ..args.clone() };
+        (specifier.clone(), Amendment::Module(specifier), args)
+    });
+    for (part, amendment, args) in other_build.into_iter().chain(parts) {
+        let Some(more) = needed_to_load(pipeline, &args) else { continue };
+        let condition = if more.is_empty() { "" } else { " if it may generate code" };
+        let lead = format!("{lacking}{part} does load{condition}; if that suits your plugins,");
+        return problem.or_retry(lead, amendment).and_retry(more);
     }
+    problem.hint(format!(
+        "{lacking}add only a file of the package that does without that, with `--module \
+         {name}/PATH`; or try an older release ({name}@VERSION) or dependency (`--override \
+         NAME@RANGE`), or a library that is made for browsers"
+    ))
 }
 
-/// A library that only lacks leave to generate code counts: its own hint leads on from there.
-fn loads(pipeline: &Pipeline, args: &Args) -> bool {
-    let fails = |problem: &Problem| problem.code == ProblemCode::Load && problem.retry.is_none();
-    try_adding(pipeline, args).is_ok_and(|build| !build.problems.iter().any(fails))
+/// What else the library needs to load with these flags; `None` if it does not load.
+fn needed_to_load(pipeline: &Pipeline, args: &Args) -> Option<Vec<Amendment>> {
+    let build = try_adding(pipeline, args).ok()?;
+    let Some(failure) = build.problems.iter().find(|it| it.code == ProblemCode::Load) else {
+        return Some(Vec::new());
+    };
+    let needed = &failure.retry.as_ref().filter(|_| !args.dynamic_code)?.amendments;
+    needed_to_load(pipeline, &Args { dynamic_code: true, ..args.clone() }).map(|_| needed.clone())
 }
 
 /// The subpaths that the package exports, or else its scripts, whose names promise a portable build.

@@ -7,6 +7,7 @@ use super::open::{self, OfflineFlag};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
 use crate::model::manifest::{NewLibrary, ProjectManifest};
+use crate::model::names;
 use crate::model::paths::{self, MANIFEST};
 use crate::model::problem::{Problem, Problems};
 use crate::model::spec::LibrarySpec;
@@ -106,7 +107,8 @@ fn name_and_range(text: &str) -> Result<(String, String), String> {
 fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems> {
     let name = &args.target.name;
     let sandbox_only = args.sandbox_only.as_deref();
-    let version = pipeline.choose_pin(&args.target, sandbox_only.is_some())?;
+    let version = pipeline.choose_pin(&args.target, sandbox_only.is_some());
+    let version = version.map_err(|problem| unless_part_of_node(problem, name))?;
     let manifest = pipeline.project.manifest.with_library(&NewLibrary {
         name,
         version: &version,
@@ -122,6 +124,25 @@ fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems
         pins.into_iter().filter(|problem| problem.library.as_ref() == Some(name)).collect(),
     )?;
     Ok(manifest)
+}
+
+/// Whoever adds `fs` to an app without such a package means Node's, and npm's is a stranger's.
+fn unless_part_of_node(problem: Problem, name: &str) -> Problem {
+    let is_absent = problem.code == ProblemCode::Unresolved && problem.retry.is_some();
+    if !is_absent || names::node_builtins().all(|builtin| builtin != name) {
+        return problem;
+    }
+    let way = match sandbox_runtime::BUILTIN_MODULES.contains(&name) {
+        true => {
+            "is built into the sandbox: a plugin lists it under insomnia.permissions.modules in its package.json"
+        }
+        false => {
+            "is a part of Node that the sandbox lacks: plugins reach files with context.util, and servers with context.network"
+        }
+    };
+    problem.hint(format!(
+        "{name} {way}; only if you mean npm's package of that name, pass `--sandbox-only REASON`"
+    ))
 }
 
 fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandReport {

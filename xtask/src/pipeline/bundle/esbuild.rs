@@ -10,6 +10,7 @@ use xshell::{Shell, cmd};
 use super::mend::{self, FileKind};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
+use crate::model::names;
 use crate::model::package_id::PackageId;
 use crate::model::problem::{Problem, RAISE_LIMITS, REPORT_FAULT};
 use crate::pipeline::resolve::DependencyTree;
@@ -23,12 +24,6 @@ const STAND_INS: &str = "../node_modules/";
 /// The metafile lists esbuild's helpers as an import of each file that uses one.
 const HELPERS: &str = "<runtime>";
 const STUB: &str = "modules.js";
-
-const NODE_BUILTINS: &str = "assert assert/strict async_hooks buffer child_process cluster console \
-    constants crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http \
-    http2 https inspector module net os path path/posix path/win32 perf_hooks process punycode \
-    querystring readline readline/promises repl stream stream/consumers stream/promises stream/web \
-    string_decoder timers timers/promises tls tty url util util/types v8 vm worker_threads zlib";
 
 /// Node knows neither the `module` field nor the `module` condition, which naming another turns off.
 const NODE_FLAGS: &[&str] = &["--platform=node", "--main-fields=main", "--conditions=module-sync"];
@@ -85,7 +80,7 @@ impl<'a> Esbuild<'a> {
     ) -> Result<Self, Problem> {
         let mut scratch = ScratchFolder::new()?;
         let placement = scratch.install(WORK, tree, can_be_imported)?;
-        for name in NODE_BUILTINS.split(' ').filter(|_| bundle_for == BundleFor::Browser) {
+        for name in names::node_builtins().filter(|_| bundle_for == BundleFor::Browser) {
             let stand_in = format!("module.exports = require(\"node:{name}\");\n");
             scratch.write(&format!("node_modules/{name}.js"), stand_in)?;
         }

@@ -3,5 +3,6 @@
 mod commands;
 mod faults;
 mod libraries;
+mod provenance;
 mod review;
 mod support;

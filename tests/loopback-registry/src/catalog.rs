@@ -10,6 +10,8 @@ use crate::server::{HttpAnswer, SeenRequest};
 #[derive(Default)]
 pub struct Catalog {
     packages: BTreeMap<String, PublishedPackage>,
+    /// By path.
+    pub documents: BTreeMap<String, Value>,
 }
 
 #[derive(Default)]
@@ -43,6 +45,9 @@ impl Catalog {
     }
 
     fn get(&self, request: &SeenRequest) -> Option<HttpAnswer> {
+        if let Some(document) = self.documents.get(&request.path) {
+            return Some(HttpAnswer::json(document));
+        }
         let path = &request.path[1..];
         let name_parts = if path.starts_with('@') { 2 } else { 1 };
         let name_end = path.match_indices('/').nth(name_parts - 1).map_or(path.len(), |(at, _)| at);

@@ -8,6 +8,7 @@
 //! ```
 
 mod catalog;
+pub mod provenance;
 mod server;
 pub mod tarball;
 
@@ -153,6 +154,21 @@ impl LoopbackRegistry {
             "severity": severity,
             "vulnerable_versions": vulnerable_versions,
         }));
+    }
+
+    /// Announces and serves `bundle` as a version's provenance.
+    pub fn attest(&self, name: &str, version: &str, bundle: Value) {
+        let path = format!("-/npm/v1/attestations/{name}@{version}");
+        let kind = "https://slsa.dev/provenance/v1";
+        let announced = json!({"url": self.url() + &path, "provenance": {"predicateType": kind}});
+        self.edit_metadata(name, version, json!({"dist": {"attestations": announced}}));
+        let attestations = json!({"attestations": [{"predicateType": kind, "bundle": bundle}]});
+        self.serve(&format!("/{path}"), attestations);
+    }
+
+    /// Serves a document at a decoded path, such as `/-/npm/v1/keys`.
+    pub fn serve(&self, path: &str, document: Value) {
+        self.served().catalog.documents.insert(path.into(), document);
     }
 
     /// Answers 401 unless `Authorization` is exactly this, such as `Bearer secret`.

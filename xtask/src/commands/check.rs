@@ -51,8 +51,11 @@ fn check(network: &OfflineFlag) -> Result<GateResult, Problems> {
     problems.extend(pipeline.differences(&build, &changes));
     problems.extend_from_slice(&build.problems);
     problems.extend(pipeline.strangers(&build));
+    let proof = pipeline.prove_provenance();
+    problems.extend(proof.problems());
+    let warnings = proof.warnings();
     let table = Some(tables::build(&build, |_| true));
-    Ok(GateResult { table, json: to_json(&build), problems, ..GateResult::default() })
+    Ok(GateResult { table, json: to_json(&build), problems, warnings, ..GateResult::default() })
 }
 
 fn to_json(build: &Build) -> serde_json::Value {

@@ -12,6 +12,7 @@ use crate::pipeline::{Build, BuildPlan, Pipeline, named_version};
 use crate::project::Access;
 use crate::review::diff::{Base, Baseline, Review};
 use crate::rules::blocking::ClassifiedProblems;
+use crate::rules::provenance;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -91,7 +92,11 @@ fn of_branch(pipeline: &Pipeline, revision: &str, offline: bool) -> Result<Sides
     changes.retain(|change| !change.is_dist());
     mismatches.extend(pipeline.differences(&build, &changes));
     mismatches.extend(pipeline.strangers(&build));
-    let problems = build.classified(&baseline.lock, &plan.targets);
+    let proof = pipeline.prove_provenance();
+    mismatches.extend(proof.problems());
+    let mut problems = build.classified(&baseline.lock, &plan.targets);
+    problems.blocking.extend(provenance::unaccepted(&baseline.lock, &build.lock, &build.manifest));
+    problems.warnings.extend(proof.warnings());
     Ok(Sides { baseline, build, problems, mismatches })
 }
 

@@ -1,6 +1,7 @@
 //! The command line. Each command has a module with its flags, its examples, and a `run` that takes
 //! the arguments and gives a report.
 
+mod accept;
 mod add;
 mod audit;
 mod check;

@@ -1,11 +1,12 @@
 //! `regen`: the main job.
 
+use super::accept::AcceptProvenanceFlags;
 use super::open::{self, OfflineFlag};
 use crate::model::lock::{Lock, StoredLock};
 use crate::model::problem::Problems;
 use crate::output::report::CommandReport;
 use crate::output::tables;
-use crate::pipeline::{AllowedUpdates, BuildPlan};
+use crate::pipeline::{AllowedUpdates, BuildPlan, ProvenanceOptions};
 use crate::project::Access;
 use crate::rules;
 use crate::rules::guardrail::Guardrail;
@@ -20,7 +21,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Fail rather than change a tracked file
-    #[arg(long, conflicts_with_all = ["relock", "update_engine", "accept"])]
+    #[arg(long, conflicts_with_all = ["relock", "update_engine", "update_provenance", "accept", "accept_provenance"])]
     locked: bool,
     /// If the lock is missing, write a new one from what the registry serves now
     #[arg(long)]
@@ -28,9 +29,14 @@ pub struct Args {
     /// Move the project to this tool's JavaScript engine and way of bundling
     #[arg(long)]
     update_engine: bool,
+    /// Verify the signatures and provenance of the locked packages again, and record them
+    #[arg(long)]
+    update_provenance: bool,
     /// Accept globals or built-in modules that a library has begun to use
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     accept: Vec<String>,
+    #[command(flatten)]
+    provenance: AcceptProvenanceFlags,
     #[command(flatten)]
     network: OfflineFlag,
 }
@@ -55,7 +61,9 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     Problems::unless_empty(problems)?;
 
     let dependencies = if args.locked { AllowedUpdates::Frozen } else { AllowedUpdates::Keep };
-    let plan = BuildPlan { dependencies, accept: args.accept, ..BuildPlan::default() };
+    let provenance =
+        ProvenanceOptions { update: args.update_provenance, ..args.provenance.options() };
+    let plan = BuildPlan { dependencies, accept: args.accept, provenance, ..BuildPlan::default() };
     let build = pipeline.build(manifest, &plan)?;
     let mut problems = [&build.guardrail.problems[..], &build.problems].concat();
     if args.update_engine {
@@ -69,5 +77,8 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     if problems.is_empty() {
         pipeline.project.commit(&build.manifest, changes)?;
     }
-    Ok(CommandReport::default().result(tables::build(&build, |_| true)).errors(problems))
+    Ok(CommandReport::default()
+        .warnings(build.warnings.clone())
+        .result(tables::build(&build, |_| true))
+        .errors(problems))
 }

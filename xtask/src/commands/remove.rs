@@ -29,9 +29,11 @@ pub fn run(Args { name, network }: Args) -> Result<CommandReport, Problems> {
 
     let plan = BuildPlan::changing([]);
     let build = pipeline.build(&manifest, &plan)?;
-    let tested = build.tested().into_keys().collect();
+    // A pin that was edited by hand gets no new tarball past its problems.
+    let mut concerned = rules::blocking::held_to_guardrail(before, &build.lock, &plan.targets);
+    concerned.extend(build.tested().into_keys());
     let ClassifiedProblems { blocking, warnings } =
-        build.violations(before, &plan.targets).and(&build.problems, &tested);
+        build.violations(before, &plan.targets).and(&build.problems, &concerned);
     let report = CommandReport::default().warnings(warnings);
     if !blocking.is_empty() {
         return Ok(report.errors(blocking));

@@ -47,6 +47,12 @@ impl TypedCommand {
                 self.0.retain(|word| word != "--locked");
                 self.add("--accept", names);
             }
+            Amendment::AcceptProvenance(id) if matches!(&*command, "add" | "upgrade" | "regen") => {
+                self.add("--accept-provenance", &id.to_string());
+                if !self.0.iter().any(|word| word.starts_with("--reason")) {
+                    self.add("--reason", "say why");
+                }
+            }
             Amendment::SandboxOnly if is_added => self.add("--sandbox-only", "only plugins use it"),
             Amendment::NotSandboxOnly if is_added => self.remove("--sandbox-only", |_| true),
             Amendment::DynamicCode if is_added => self.0.push("--dynamic-code".into()),

@@ -3,6 +3,7 @@
 use nodejs_semver::Version;
 use rayon::prelude::*;
 
+use super::accept::AcceptProvenanceFlags;
 use super::open::{self, OfflineFlag};
 use crate::model::code::ProblemCode;
 use crate::model::manifest::ProjectManifest;
@@ -47,6 +48,8 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: ReviewFormat,
     #[command(flatten)]
+    provenance: AcceptProvenanceFlags,
+    #[command(flatten)]
     network: OfflineFlag,
 }
 
@@ -60,7 +63,11 @@ pub fn run(mut args: Args) -> Result<CommandReport, Problems> {
     }
     let manifest = propose(&pipeline, &args)?;
     let names = args.targets.into_iter().map(|target| target.name);
-    let mut plan = BuildPlan { accept: args.accept, ..BuildPlan::upgrading(names, args.deps) };
+    let mut plan = BuildPlan {
+        accept: args.accept,
+        provenance: args.provenance.options(),
+        ..BuildPlan::upgrading(names, args.deps)
+    };
     if args.all && !args.deps {
         plan.dependencies = AllowedUpdates::FollowApp;
     }

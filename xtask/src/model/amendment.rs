@@ -3,6 +3,7 @@
 use nodejs_semver::Version;
 
 use super::bundle_for::BundleFor;
+use super::package_id::PackageId;
 
 /// How the command that met a problem could be run again. A refused `add` or `upgrade` writes
 /// nothing, so an edit of `registry.toml` is often no cure for it.
@@ -29,4 +30,6 @@ pub enum Amendment {
     BundleFor(BundleFor),
     /// These names for `uses`, joined with commas.
     Accept(String),
+    /// This release, although its provenance falls short.
+    AcceptProvenance(PackageId),
 }

@@ -77,6 +77,14 @@ pub enum ProblemCode {
     Peer,
     /// esbuild has no binary for a platform.
     Platform,
+    /// A release's provenance names another source repository than the one before it.
+    ProvenanceChanged,
+    /// A signature or an attestation fails to verify, or the lock misstates one.
+    ProvenanceInvalid,
+    /// A release has no provenance, and the one before it has.
+    ProvenanceLost,
+    /// A release's provenance or signature could not be checked.
+    ProvenanceUnknown,
     /// Any other failure of the npm client.
     Registry,
     /// The sandbox refused the new bytecode.

@@ -1,6 +1,7 @@
 //! The values that the tool works with, and the formats of those that it stores. Nothing here does
 //! I/O.
 
+pub mod accepted;
 pub mod amendment;
 pub mod app_release;
 pub mod bundle_for;
@@ -15,6 +16,7 @@ pub mod package_id;
 pub mod paths;
 pub mod pinned_library;
 pub mod problem;
+pub mod provenance;
 pub mod snapshot;
 pub mod spec;
 pub mod syntax;

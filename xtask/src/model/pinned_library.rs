@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use nodejs_semver::Version;
 
+use super::accepted::AcceptedReleases;
 use super::bundle_for::BundleFor;
 
 /// One `[libraries.NAME]` table.
@@ -29,6 +30,8 @@ pub struct PinnedLibrary {
     pub licenses: Vec<String>,
     /// Ranges that replace what its packages ask of a dependency, by the dependency's name.
     pub overrides: BTreeMap<String, String>,
+    /// Releases in its tree that a person let in.
+    pub accepted_releases: AcceptedReleases,
     /// The largest bundle allowed, in bytes.
     pub max_size: Option<u64>,
 }

@@ -15,6 +15,7 @@ use super::environment::Environment;
 use super::error::{NpmError, Result};
 use super::executable;
 use super::packument::{Packument, Release};
+use super::provenance::ProvenanceClient;
 use super::routes::{AppRoute, AppRoutes};
 use super::same_package;
 use super::tarballs::Tarball;
@@ -49,6 +50,11 @@ impl Client {
         let connect =
             |app| Connection::new(environment.clone(), project_folder.clone(), app, offline);
         Ok(Self { routes: AppRoutes::new(apps.into_iter().map(connect), &cache), cache, offline })
+    }
+
+    /// Whether the user has forbidden every request.
+    pub fn is_offline(&self) -> bool {
+        self.offline
     }
 
     /// Every version of `name`, asked for once per client. Offline, the last answer seen.
@@ -89,6 +95,11 @@ impl Client {
     /// A version's SHA-512, from metadata alone unless the registry knows only a weaker hash.
     pub fn integrity(&self, name: &str, version: &Version) -> Result<Integrity> {
         self.routes.of(name).tarballs.integrity(name, version)
+    }
+
+    /// What asks the registry of `name` for signatures and provenance.
+    pub fn provenance(&self, name: &str) -> &ProvenanceClient {
+        &self.routes.of(name).provenance
     }
 
     /// Checks that a locked release is what the registry of its route serves. Offline, and for a

@@ -1,6 +1,6 @@
 //! Questions about a package's versions, asked of its registry or, offline, of the cache.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
@@ -12,6 +12,7 @@ use super::error::{NpmError, Result};
 use super::http::{JSON, RegistryQuery};
 use super::packument::{Packument, Release};
 use super::request_error::{RequestError, RequestFault};
+use crate::model::package_id::PackageId;
 
 const ABBREVIATED: &str =
     "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*";
@@ -21,13 +22,15 @@ pub(super) struct Metadata {
     cache: Arc<Cache>,
     /// By name and form. Each has its own lock, so that threads share one request.
     packuments: Mutex<HashMap<(String, &'static str), Arc<PackumentSlot>>>,
+    /// Fetching, provenance and the review each ask about a new release.
+    releases: Mutex<BTreeMap<PackageId, Release>>,
 }
 
 type PackumentSlot = Mutex<Option<Arc<Packument>>>;
 
 impl Metadata {
     pub(super) fn new(connection: Arc<Connection>, cache: Arc<Cache>) -> Self {
-        Self { connection, cache, packuments: Mutex::default() }
+        Self { connection, cache, packuments: Mutex::default(), releases: Mutex::default() }
     }
 
     pub(super) fn packument(&self, name: &str) -> Result<Arc<Packument>> {
@@ -47,6 +50,11 @@ impl Metadata {
     }
 
     pub(super) fn release(&self, name: &str, version: &Version) -> Result<Release> {
+        let id = PackageId::new(name, version);
+        let known = || self.releases.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(release) = known().get(&id) {
+            return Ok(release.clone());
+        }
         let release = match self.version_document(name, version)? {
             Some(release) => release,
             None => {
@@ -68,6 +76,7 @@ impl Metadata {
                 found: format!("{stated_name}@{stated_version}"),
             });
         }
+        known().insert(id, release.clone());
         Ok(release)
     }
 

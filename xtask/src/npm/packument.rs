@@ -41,6 +41,18 @@ pub struct Release {
     pub(super) version: Option<String>,
     pub(super) checksum: Option<Checksum>,
     pub(super) tarball: Option<TarballAddress>,
+    /// The tarball's hashes as the registry's signatures spell them.
+    pub(super) signed_hashes: String,
+    pub(super) signatures: Vec<RegistrySignature>,
+    pub(super) has_attestations: bool,
+}
+
+/// One of `dist.signatures`. A field that is missing is empty, and so fails to verify.
+#[derive(Debug, Clone)]
+pub(super) struct RegistrySignature {
+    pub(super) key_id: String,
+    /// In base64.
+    pub(super) signature: String,
 }
 
 /// `dist.tarball`, kept out of `Debug` because some registries sign it.
@@ -108,6 +120,14 @@ impl Release {
             |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
         let dist = |key| wire.dist[key].as_str().unwrap_or_default();
         let checksum = Checksum::strongest(dist("integrity"), dist("shasum"));
+        let signatures = wire.dist["signatures"].as_array().into_iter().flatten();
+        let signatures = signatures.map(|each| RegistrySignature {
+            key_id: text(&each["keyid"]).unwrap_or_default(),
+            signature: text(&each["sig"]).unwrap_or_default(),
+        });
+        let signed_hashes = text(&wire.dist["integrity"])
+            .or_else(|| checksum.as_ref().map(Checksum::to_string))
+            .unwrap_or_default();
         Ok(Self {
             integrity: checksum.as_ref().and_then(|checksum| checksum.to_string().parse().ok()),
             deprecated: text(&wire.deprecated)
@@ -117,6 +137,9 @@ impl Release {
             name: text(&wire.name),
             version: text(&wire.version),
             checksum,
+            signed_hashes,
+            signatures: signatures.collect(),
+            has_attestations: wire.dist["attestations"].is_object(),
             tarball: text(&wire.dist["tarball"]).map(TarballAddress),
         })
     }

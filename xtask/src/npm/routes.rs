@@ -9,6 +9,7 @@ use super::cache::Cache;
 use super::connection::Connection;
 use super::error::{NpmError, Result};
 use super::metadata::Metadata;
+use super::provenance::ProvenanceClient;
 use super::same_package;
 use super::tarballs::Tarballs;
 use crate::model::integrity::Integrity;
@@ -18,6 +19,7 @@ pub(super) struct AppRoute {
     pub(super) connection: Arc<Connection>,
     pub(super) metadata: Arc<Metadata>,
     pub(super) tarballs: Tarballs,
+    pub(super) provenance: ProvenanceClient,
 }
 
 /// One for each app. There is at least one.
@@ -32,7 +34,9 @@ impl AppRoutes {
                 cache: cache.clone(),
                 metadata: metadata.clone(),
             };
-            AppRoute { connection, metadata, tarballs }
+            let provenance =
+                ProvenanceClient::new(connection.clone(), cache.clone(), metadata.clone());
+            AppRoute { connection, metadata, tarballs, provenance }
         };
         Self(connections.map(Arc::new).map(route).collect())
     }

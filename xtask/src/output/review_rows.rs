@@ -9,7 +9,7 @@ use crate::model::snapshot::BuiltSize;
 use crate::model::wording::{self, list};
 use crate::review::diff::{
     AuthorityChange, BeforeAfter, DiffSize, ExportChange, FileDiff, LibraryChange, PackageChange,
-    PackageFacts, SettingChange,
+    PackageFacts, SettingChange, SourceBuild,
 };
 
 /// A topic of ours, and a text that may quote a package.
@@ -103,6 +103,7 @@ fn package(change: &PackageChange) -> Vec<ReviewRow> {
             rows.extend(new.iter().map(|new| ("package added", whole(new))));
         }
     }
+    rows.extend(provenance(change));
     rows.extend(
         change.deprecated.iter().map(|message| ("deprecated", format!("{name}: {message}"))),
     );
@@ -112,6 +113,25 @@ fn package(change: &PackageChange) -> Vec<ReviewRow> {
         ("new install script", format!("{name} {event} (never run here): {command}"))
     }));
     rows
+}
+
+/// No row for a package that has no verified provenance, and had none.
+fn provenance(PackageChange { name, before, after, .. }: &PackageChange) -> Vec<ReviewRow> {
+    let Some(after) = after else { return Vec::new() };
+    let old = before.as_ref().and_then(|before| before.provenance.as_ref());
+    let Some(new) = &after.provenance else {
+        let expected = after.expected_repository.as_ref().or(old.map(|old| &old.repository));
+        let row = |url| ("provenance not verified", format!("{name}: was built from {url}"));
+        return Vec::from_iter(expected.map(row));
+    };
+    let row = |topic, part: fn(&SourceBuild) -> &String| {
+        (topic, format!("{name}: {}", from_to(part(old.unwrap_or(new)), part(new))))
+    };
+    vec![
+        row("provenance repository", |it| &it.repository),
+        row("provenance workflow", |it| &it.workflow),
+        row("provenance commit", |it| &it.commit),
+    ]
 }
 
 fn exports(changes: &[ExportChange]) -> Vec<ReviewRow> {

@@ -11,6 +11,7 @@ use super::compile::{self, CompiledLibraries, CompiledLibrary};
 use super::node_or_browser;
 use super::plan::BuildPlan;
 use super::progress::{Progress, ShownTask};
+use super::provenance::ProvenanceChecker;
 use super::resolve::{Bundler, DependencyTree, Resolver};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
@@ -35,10 +36,11 @@ pub fn assemble(
     plan: &BuildPlan,
     stored: &StoredLock,
     resolver: &Resolver,
+    checker: &ProvenanceChecker,
     files: &ProjectFiles,
     progress: &dyn Progress,
 ) -> Result<Assembled, Problems> {
-    let mut resolved = Resolved { resolver, plan, trees: BTreeMap::new(), bundler: None };
+    let mut resolved = Resolved { resolver, checker, plan, trees: BTreeMap::new(), bundler: None };
     // The targets are always built, so they are resolved while `dist/` is read and verified.
     let targets =
         Vec::from_iter(plan.targets.iter().filter_map(|name| manifest.libraries.get(name)));
@@ -64,14 +66,15 @@ pub fn assemble(
 }
 
 /// The trees that have been resolved so far, and with the first of them the bundler.
-struct Resolved<'a> {
+struct Resolved<'a, 'b> {
     resolver: &'a Resolver<'a>,
+    checker: &'a ProvenanceChecker<'b>,
     plan: &'a BuildPlan,
     trees: BTreeMap<String, DependencyTree>,
     bundler: Option<Bundler>,
 }
 
-impl Resolved<'_> {
+impl Resolved<'_, '_> {
     /// Resolves those of `libraries` that have no tree yet.
     fn add(&mut self, libraries: &[&PinnedLibrary]) -> Result<(), Problems> {
         let needs_bundler = self.bundler.is_none() && !libraries.is_empty();
@@ -81,7 +84,7 @@ impl Resolved<'_> {
             Ok((library.name.clone(), tree.map_err(|problem| problem.about(library))?))
         });
         let (bundler, mut trees) = rayon::join(
-            || needs_bundler.then(|| self.resolver.bundler(self.plan.dependencies)),
+            || needs_bundler.then(|| self.verified_bundler()),
             || trees.collect::<Vec<_>>(),
         );
         match bundler {
@@ -91,6 +94,12 @@ impl Resolved<'_> {
         }
         self.trees.extend(Problems::collect(trees)?);
         Ok(())
+    }
+
+    fn verified_bundler(&self) -> Result<Bundler, Problem> {
+        let mut bundler = self.resolver.bundler(self.plan.dependencies)?;
+        self.checker.verify_bundler(&mut bundler.locked)?;
+        Ok(bundler)
     }
 }
 
@@ -119,11 +128,16 @@ fn build_the_rest(
             };
             // Once made, the choice is kept, so that no update of the tool changes it unasked.
             let locked = lock.libraries.get(&library.name).map(|locked| locked.bundle_for);
-            let compiled = match library.bundle_for.or(locked) {
-                Some(bundle_for) => build(bundle_for),
-                None => node_or_browser::choose(build),
-            };
-            Ok((library.name.clone(), compiled.map_err(|problem| problem.about(library))?))
+            let (compiled, records) = rayon::join(
+                || match library.bundle_for.or(locked) {
+                    Some(bundle_for) => build(bundle_for),
+                    None => node_or_browser::choose(build),
+                },
+                || resolved.checker.records_of(library, tree),
+            );
+            let mut compiled = compiled.map_err(|problem| problem.about(library))?;
+            compiled.locked.set_provenance(records);
+            Ok((library.name.clone(), compiled))
         });
         done.extend(Problems::collect(built.collect::<Vec<_>>())?);
     }

@@ -28,6 +28,8 @@ pub struct Build {
     pub guardrail: Guardrail,
     /// Broken policy and peer ranges, libraries that do not load, and failed suites.
     pub problems: Vec<Problem>,
+    /// What could not be verified, and stops nothing.
+    pub warnings: Vec<Problem>,
 }
 
 /// One library of a [`Build`].
@@ -46,7 +48,8 @@ impl Build {
     /// The guardrail's problems, sorted by whether they stop a change from `before` to this build.
     pub fn violations(&self, before: &Lock, targets: &BTreeSet<String>) -> ClassifiedProblems {
         let concerned = blocking::held_to_guardrail(before, &self.lock, targets);
-        ClassifiedProblems::default().and(&self.guardrail.problems, &concerned)
+        let start = ClassifiedProblems { blocking: Vec::new(), warnings: self.warnings.clone() };
+        start.and(&self.guardrail.problems, &concerned)
     }
 
     /// As [`Build::violations`], and every other problem of the build blocks too.

@@ -1,8 +1,8 @@
 //! The one pipeline: `resolve` → `bundle` → `compile` → `inspect` → `test`.
 //!
 //! Each of those folders is one step for one library. `assemble` runs the first three for all
-//! libraries, and `examine` the last two. `authority`, `engine`, `scratch` and `syntax` serve several
-//! steps.
+//! libraries, and `examine` the last two. `provenance` runs beside `bundle`. `authority`,
+//! `engine`, `scratch` and `syntax` serve several steps.
 //!
 //! [`Pipeline::build`] writes nothing in the project. It yields a [`Build`], which `check` compares
 //! with the files on disk and the other commands commit, so the two cannot drift apart.
@@ -19,6 +19,7 @@ mod inspect;
 mod node_or_browser;
 mod plan;
 mod progress;
+mod provenance;
 mod resolve;
 mod scratch;
 mod syntax;
@@ -34,6 +35,7 @@ pub use bundle::BundleContents;
 pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
 pub use progress::Progress;
+pub use provenance::{ProvenanceFindings, ProvenanceOptions};
 pub use resolve::{AllowedUpdates, MinimumAge, named_version};
 pub use scratch::TemporaryFolder;
 pub use test::{SuiteScope, TestCounts, starter_suite};
@@ -52,6 +54,7 @@ use crate::rules::policy;
 use assemble::Assembled;
 use compile::BytecodeOrigin;
 use examine::Examined;
+use provenance::ProvenanceChecker;
 use resolve::Resolver;
 use test::DueSuites;
 
@@ -111,8 +114,19 @@ impl Pipeline {
         };
 
         let resolver = Resolver::new(buildable, stored, apps, client, progress);
+        let checker = ProvenanceChecker::new(
+            buildable,
+            stored,
+            client,
+            &plan.provenance,
+            plan.dependencies == AllowedUpdates::Frozen,
+        );
+        let assembled =
+            assemble::assemble(buildable, plan, stored, &resolver, &checker, files, progress);
+        let provenance = checker.into_findings();
         let Assembled { libraries: compiled, bundler, mut problems } =
-            assemble::assemble(buildable, plan, stored, &resolver, files, progress)?;
+            assembled.map_err(|failure| failure.after(provenance.problems()))?;
+        problems.extend(provenance.problems());
         let age = MinimumAge::new(buildable, stored, apps, client);
         problems.extend(buildable.libraries.values().filter_map(|it| age.check_pin(it).err()));
         let before = &stored.lock.libraries;
@@ -122,7 +136,8 @@ impl Pipeline {
             || compile::link(&compiled, bundler),
         );
 
-        let (mut manifest, mut libraries) = (manifest.clone(), BTreeMap::new());
+        let (mut manifest, mut libraries) =
+            (provenance.with_acceptances(manifest)?, BTreeMap::new());
         for ((name, origin), examined) in compiled.origins.into_iter().zip(examined?) {
             let Examined { snapshot, tests, starter_suite, problems: failures } = examined;
             let mut accepted = snapshot.authority.beyond(&manifest.libraries[&name].uses);
@@ -139,7 +154,13 @@ impl Pipeline {
             libraries.insert(name, BuiltLibrary { snapshot, contents, tests, starter_suite });
         }
         let guardrail = Guardrail::check(&manifest, apps, Some(&lock));
-        Ok(Build { manifest, lock, registry, libraries, guardrail, problems })
+        let warnings = provenance.warnings();
+        Ok(Build { manifest, lock, registry, libraries, guardrail, problems, warnings })
+    }
+
+    /// Verifies the provenance that the lock records, against the attestations themselves.
+    pub fn prove_provenance(&self) -> ProvenanceFindings {
+        provenance::prove(&self.stored.lock, &self.client)
     }
 
     /// A problem for each package of `build` that was taken from the lock and that the registry of

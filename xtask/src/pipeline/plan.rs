@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::provenance::ProvenanceOptions;
 use super::resolve::AllowedUpdates;
 use super::test::SuiteScope;
 
@@ -18,6 +19,8 @@ pub struct BuildPlan {
     pub suites: SuiteScope,
     /// Names to add to `uses` of each library that refers to them.
     pub accept: Vec<String>,
+    /// Which releases to accept, and whether to ask again about locked ones.
+    pub provenance: ProvenanceOptions,
     /// A library being added: all that it uses is accepted, and it gets a suite if it has none.
     pub added: Option<String>,
     /// Build the locked version of any other library whose pin breaks the guardrail.

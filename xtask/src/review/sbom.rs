@@ -10,6 +10,7 @@ use spdx::{Expression, ParseMode};
 
 use crate::model::lock::{Lock, LockedPackage, ShippedPackage};
 use crate::model::package_id::PackageId;
+use crate::model::provenance::{Provenance, ProvenanceRecord};
 
 const ROOT: &str = "registry.bin";
 const ESCAPED_IN_PURL: &AsciiSet =
@@ -18,6 +19,7 @@ const ESCAPED_IN_PURL: &AsciiSet =
 /// One release, over all the libraries whose trees hold it.
 struct Component<'a> {
     package: &'a LockedPackage,
+    provenance: Option<&'a Provenance>,
     bundled_in: Vec<&'a str>,
     depends_on: BTreeSet<String>,
 }
@@ -44,7 +46,10 @@ pub fn cyclonedx(lock: &Lock, registry_sha256: Option<&str>) -> Value {
     let tool =
         |name, version: String| json!({"type": "application", "name": name, "version": version});
     let mut tools = vec![tool(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION").into())];
-    tools.extend(lock.bundler.iter().map(|bundler| tool("esbuild", bundler.esbuild.to_string())));
+    tools.extend(lock.bundler.iter().map(|bundler| {
+        let verified = bundler.provenance.get("esbuild").and_then(ProvenanceRecord::verified);
+        with_provenance(tool("esbuild", bundler.esbuild.to_string()), verified)
+    }));
     let hashes = Vec::from_iter(registry_sha256.map(|it| json!({"alg": "SHA-256", "content": it})));
     let mut document = json!({
         "bomFormat": "CycloneDX",
@@ -72,9 +77,16 @@ fn components(lock: &Lock) -> BTreeMap<&PackageId, Component<'_>> {
     let mut components = BTreeMap::new();
     for (name, library) in &lock.libraries {
         for (id, package) in &library.packages {
-            let new = Component { package, bundled_in: Vec::new(), depends_on: BTreeSet::new() };
+            let new = Component {
+                package,
+                provenance: None,
+                bundled_in: Vec::new(),
+                depends_on: BTreeSet::new(),
+            };
             let component = components.entry(id).or_insert(new);
             component.bundled_in.extend(package.bundled.then_some(name.as_str()));
+            let verified = package.provenance.as_ref().and_then(ProvenanceRecord::verified);
+            component.provenance = component.provenance.or(verified);
             let shared = package.peer_dependencies.keys().filter_map(|peer| {
                 let pinned = lock.libraries.get(library.peers.get(peer)?)?;
                 Some(purl(&PackageId::new(peer, &pinned.version)))
@@ -108,7 +120,7 @@ impl Component<'_> {
         let LockedPackage { license, integrity, .. } = self.package;
         let mut component = describe(&purl(id), &id.name, Some(id), license, &self.bundled_in);
         component["hashes"] = json!([{"alg": "SHA-512", "content": integrity.to_hex()}]);
-        component
+        with_provenance(component, self.provenance)
     }
 }
 
@@ -120,6 +132,21 @@ impl ShippedComponent<'_> {
         properties.push(property("shipped-in", &purl(self.holder)));
         component
     }
+}
+
+fn with_provenance(mut component: Value, provenance: Option<&Provenance>) -> Value {
+    let Some(Provenance { repository, workflow, commit, .. }) = provenance else {
+        return component;
+    };
+    component["externalReferences"] = json!([{"type": "vcs", "url": repository}]);
+    let mut properties = component["properties"].as_array().cloned().unwrap_or_default();
+    properties.extend([
+        property("provenance-repository", repository),
+        property("provenance-workflow", workflow),
+        property("provenance-commit", commit),
+    ]);
+    component["properties"] = properties.into();
+    component
 }
 
 /// What every component has.

@@ -114,8 +114,9 @@ pub fn out_of_date(why: impl Display) -> Problem {
 
 /// The problem of tarball hashes that are not as the tool wrote them.
 pub fn edited_hashes(whose: impl Display, key: impl Display) -> Problem {
-    let message =
-        format!("{LOCK} was edited: the integrity hashes of {whose} do not add up to {key}");
+    let message = format!(
+        "{LOCK} was edited: the integrity hashes of {whose} do not add up to {key}, which also covers their provenance"
+    );
     Problem::refused(ProblemCode::LockHash, message)
         .hint("restore the lock from version control; after a merge, run `cargo vendored regen`")
 }

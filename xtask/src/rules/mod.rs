@@ -6,4 +6,5 @@ mod license_terms;
 pub mod lock;
 pub mod peers;
 pub mod policy;
+pub mod provenance;
 pub mod versions;

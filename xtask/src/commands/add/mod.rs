@@ -3,6 +3,7 @@
 mod already_there;
 mod loading_part;
 
+use super::accept::AcceptProvenanceFlags;
 use super::open::{self, OfflineFlag};
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;
@@ -52,6 +53,8 @@ pub struct Args {
     #[arg(long = "override", value_name = "NAME@RANGE", value_parser = name_and_range)]
     overrides: Vec<(String, String)>,
     #[command(flatten)]
+    provenance: AcceptProvenanceFlags,
+    #[command(flatten)]
     network: OfflineFlag,
 }
 
@@ -86,7 +89,11 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
 /// Builds the project with the library, in memory.
 fn try_adding(pipeline: &Pipeline, args: &Args) -> Result<Build, Problems> {
     let name = &args.target.name;
-    let plan = BuildPlan { added: Some(name.clone()), ..BuildPlan::changing([name.clone()]) };
+    let plan = BuildPlan {
+        added: Some(name.clone()),
+        provenance: args.provenance.options(),
+        ..BuildPlan::changing([name.clone()])
+    };
     pipeline.build(&propose(pipeline, args)?, &plan)
 }
 
@@ -158,6 +165,13 @@ fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandRepo
     let contents = build.libraries[name].contents.as_ref();
     if let Some(why) = contents.and_then(|contents| contents.why_not_node.as_ref()) {
         report = report.result(printable(&format!("It is bundled for a browser: {why}")));
+    }
+    let releases = build.lock.libraries[name].releases();
+    let verified = releases.iter().filter(|release| release.verified().is_some()).count();
+    if verified > 0 {
+        let all = releases.len();
+        report = report
+            .result(format!("It has verified provenance for {verified} of its {all} packages"));
     }
     let peers = &build.lock.libraries[name].peers;
     if !peers.is_empty() {

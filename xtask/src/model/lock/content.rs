@@ -5,16 +5,19 @@ use std::fmt::Display;
 
 use nodejs_semver::Version;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use super::release::LockedRelease;
 use super::shipped::ShippedPackage;
 use crate::model::bundle_for::BundleFor;
 use crate::model::format::LOCK_FORMAT;
 use crate::model::integrity::{Integrity, sha256};
 use crate::model::package_id::PackageId;
+use crate::model::provenance::ProvenanceRecord;
 
 const HEADER: &str = "# Written by `cargo vendored`. Commit it; do not edit it.\n";
 
-/// The lock's content. It holds names, versions and hashes, never addresses.
+/// The lock's content. It holds names, versions and hashes, never a registry's address.
 ///
 /// No value may depend on two unrelated libraries, or branches that upgrade them would conflict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,10 +47,13 @@ pub struct LockedRegistry {
 pub struct LockedBundler {
     /// Its version.
     pub esbuild: Version,
-    /// The [`digest_of_hashes`] of `platforms`.
+    /// The [`digest_of_hashes`] of `platforms` and `provenance`.
     pub platforms_sha256: String,
     /// The tarball of `@esbuild/<platform>`, by platform.
     pub platforms: BTreeMap<String, Integrity>,
+    /// Who built `esbuild` and each platform's package, by the package's name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub provenance: BTreeMap<String, ProvenanceRecord>,
 }
 
 /// One library, from its tarballs to its bytecode. The runtime checks `registry.bin` against
@@ -74,7 +80,7 @@ pub struct LockedLibrary {
     /// Specifiers beyond `modules` that its bundle holds for the libraries that share it.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub shared_modules: BTreeSet<String>,
-    /// The [`digest_of_hashes`] of the hashes in `packages`.
+    /// The [`digest_of_hashes`] of the hashes and the provenance in `packages`.
     pub packages_sha256: String,
     /// Of the readable bundle.
     pub bundle_sha256: String,
@@ -100,6 +106,8 @@ pub struct LockedPackage {
     pub license: Option<String>,
     /// Whether any of its code reaches the bundle.
     pub bundled: bool,
+    /// Who built it. `None` if no registry had shown that when it was locked.
+    pub provenance: Option<ProvenanceRecord>,
     /// The packages inside its tarball. `None` in a lock of 0.1.0, which did not look.
     pub ships: Option<Vec<ShippedPackage>>,
     /// The install scripts that it has, by name. None is ever run.
@@ -153,16 +161,58 @@ fn tables_as_toml(tables: &impl Serialize) -> String {
 }
 
 impl LockedBundler {
-    /// Whether the platforms' hashes are those that the tool wrote.
+    /// A bundler with no provenance yet.
+    pub fn new(esbuild: Version, platforms: BTreeMap<String, Integrity>) -> Self {
+        let platforms_sha256 = digest_of_hashes(&platforms, []);
+        Self { esbuild, platforms_sha256, platforms, provenance: BTreeMap::new() }
+    }
+
+    /// Whether the platforms' hashes and provenance are those that the tool wrote.
     pub fn has_intact_hashes(&self) -> bool {
-        self.platforms_sha256 == digest_of_hashes(&self.platforms)
+        self.platforms_sha256 == digest_of_hashes(&self.platforms, &self.provenance)
+    }
+
+    pub fn set_provenance(&mut self, records: BTreeMap<String, ProvenanceRecord>) {
+        self.platforms_sha256 = digest_of_hashes(&self.platforms, &records);
+        self.provenance = records;
+    }
+
+    /// `esbuild`, then each platform's package.
+    pub fn releases(&self) -> Vec<LockedRelease<'_>> {
+        let release = |name: &str, integrity| LockedRelease {
+            id: PackageId::new(name, &self.esbuild),
+            integrity,
+            record: self.provenance.get(name),
+        };
+        let platforms = self.platforms.iter();
+        let platforms = platforms.map(|(it, hash)| release(&format!("@esbuild/{it}"), Some(hash)));
+        [release("esbuild", None)].into_iter().chain(platforms).collect()
     }
 }
 
 impl LockedLibrary {
     /// The [`digest_of_hashes`] of a tree's hashes.
     pub fn digest_of_packages(packages: &BTreeMap<PackageId, LockedPackage>) -> String {
-        digest_of_hashes(packages.iter().map(|(id, package)| (id, &package.integrity)))
+        digest_of_hashes(
+            packages.iter().map(|(id, package)| (id, &package.integrity)),
+            packages.iter().filter_map(|(id, package)| Some((id, package.provenance.as_ref()?))),
+        )
+    }
+
+    pub fn set_provenance(&mut self, mut records: BTreeMap<PackageId, ProvenanceRecord>) {
+        for (id, package) in &mut self.packages {
+            package.provenance = records.remove(id);
+        }
+        self.packages_sha256 = Self::digest_of_packages(&self.packages);
+    }
+
+    pub fn releases(&self) -> Vec<LockedRelease<'_>> {
+        let releases = self.packages.iter().map(|(id, package)| LockedRelease {
+            id: id.clone(),
+            integrity: Some(&package.integrity),
+            record: package.provenance.as_ref(),
+        });
+        releases.collect()
     }
 
     /// Each shipped package, with the package whose tarball holds it.
@@ -175,7 +225,7 @@ impl LockedLibrary {
         self.packages.values().all(|package| package.ships.is_some())
     }
 
-    /// Whether the packages' hashes are those that the tool wrote.
+    /// Whether the packages' hashes and provenance are those that the tool wrote.
     pub fn has_intact_hashes(&self) -> bool {
         self.packages_sha256 == Self::digest_of_packages(&self.packages)
     }
@@ -186,12 +236,15 @@ fn format_1_bundle() -> BundleFor {
     BundleFor::Browser
 }
 
-/// One digest over a list of tarball hashes. It lets `check` notice an edited hash without the
-/// tarball: offline, or for another platform's bundler.
-pub fn digest_of_hashes<'a>(
-    hashes: impl IntoIterator<Item = (impl Display, &'a Integrity)>,
+/// One digest over tarballs' hashes and provenance. It lets `check` notice an edit without the
+/// tarball or its attestation: offline, or for another platform's bundler.
+fn digest_of_hashes<'a, Name: Display>(
+    hashes: impl IntoIterator<Item = (Name, &'a Integrity)>,
+    records: impl IntoIterator<Item = (Name, &'a ProvenanceRecord)>,
 ) -> String {
-    sha256(hashes.into_iter().map(|(name, hash)| format!("{name} {hash}\n")).collect::<String>())
+    let hashes = hashes.into_iter().map(|(name, hash)| format!("{name} {hash}\n"));
+    let records = records.into_iter().map(|(name, record)| format!("{name} {}\n", json!(record)));
+    sha256(hashes.chain(records).collect::<String>())
 }
 
 impl From<(String, PackageId)> for LockedDependency {

@@ -4,7 +4,9 @@ use nodejs_semver::Version;
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
 
+use crate::model::accepted::AcceptedRelease;
 use crate::model::bundle_for::BundleFor;
+use crate::model::package_id::PackageId;
 
 /// What `add` was told about a library.
 pub struct NewLibrary<'a> {
@@ -43,6 +45,23 @@ pub fn add_uses(document: &mut DocumentMut, name: &str, more: &[String]) {
     let uses = document["libraries"][name]["uses"].or_insert(value(Array::new()));
     let Some(uses) = uses.as_array_mut() else { return };
     more.iter().for_each(|word| append(uses, word));
+}
+
+/// The entry goes under its library's table, so that it merges with edits to other libraries.
+pub fn accept_release(
+    document: &mut DocumentMut,
+    library: Option<&str>,
+    id: &PackageId,
+    AcceptedRelease { repository, reason }: &AcceptedRelease,
+) {
+    let holder = match library {
+        Some(name) => &mut document["libraries"][name],
+        None => &mut document["bundler"],
+    };
+    let empty = if holder.is_table() { Table::new().into() } else { value(InlineTable::new()) };
+    let repository = repository.iter().map(|url| ("repository", url));
+    let entry = InlineTable::from_iter(repository.chain([("reason", reason)]));
+    holder["accept-provenance"].or_insert(empty)[id.to_string()] = value(entry);
 }
 
 pub fn add_library(document: &mut DocumentMut, new: &NewLibrary) {

@@ -18,8 +18,10 @@ pub use audit::AuditRegistry;
 pub use edit::NewLibrary;
 pub use waiver::Waiver;
 
+use super::accepted::{AcceptedRelease, AcceptedReleases};
 use super::code::ProblemCode;
 use super::format::{MANIFEST_FORMAT, check_format};
+use super::package_id::PackageId;
 use super::paths::MANIFEST;
 use super::pinned_library::PinnedLibrary;
 use super::problem::Problem;
@@ -43,6 +45,8 @@ pub struct ProjectManifest {
     pub esbuild_line: u32,
     /// Platforms whose bundler the cache must hold, such as `darwin-arm64`.
     pub platforms: Vec<String>,
+    /// Releases of esbuild that a person let in.
+    pub accepted_bundlers: AcceptedReleases,
     /// The tarball cache, from the project's root; by default the user's.
     pub cache_path: Option<PathBuf>,
     /// Licences that bundled packages may have; `None` allows any.
@@ -77,6 +81,7 @@ impl ProjectManifest {
             esbuild: checker.pin("esbuild", &raw.bundler.esbuild)?,
             esbuild_line: checker.line(&raw.bundler.esbuild),
             platforms: raw.bundler.platforms,
+            accepted_bundlers: checker.accepted_releases(raw.bundler.accept_provenance)?,
             cache_path: raw.cache.map(|cache| cache.path.into_inner().into()),
             licenses: licenses.transpose()?,
             min_age_days: raw.policy.min_age_days.unwrap_or(DEFAULT_MIN_AGE_DAYS),
@@ -131,6 +136,16 @@ impl ProjectManifest {
             return Ok(self.clone());
         }
         self.edited(|document| edit::add_uses(document, name, more))
+    }
+
+    /// This manifest with one more accepted release, for a library or else for the bundler.
+    pub fn with_accepted_release(
+        &self,
+        library: Option<&str>,
+        id: &PackageId,
+        accepted: &AcceptedRelease,
+    ) -> Result<Self, Problem> {
+        self.edited(|document| edit::accept_release(document, library, id, accepted))
     }
 
     /// This manifest with one more library.

@@ -37,11 +37,17 @@ pub struct RawPath {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with an `esbuild` version")]
+#[serde(
+    deny_unknown_fields,
+    rename_all = "kebab-case",
+    expecting = "a table with an `esbuild` version"
+)]
 pub struct RawBundler {
     pub esbuild: Spanned<String>,
     #[serde(default)]
     pub platforms: Vec<String>,
+    #[serde(default)]
+    pub accept_provenance: RawAcceptedReleases,
 }
 
 #[derive(Deserialize)]
@@ -73,7 +79,18 @@ pub struct RawLibrary {
     pub licenses: Vec<String>,
     #[serde(default)]
     pub overrides: BTreeMap<String, Spanned<String>>,
+    #[serde(default)]
+    pub accept_provenance: RawAcceptedReleases,
     pub max_size: Option<Spanned<toml::Value>>,
+}
+
+pub type RawAcceptedReleases = BTreeMap<Spanned<String>, RawAcceptedRelease>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `reason`")]
+pub struct RawAcceptedRelease {
+    pub repository: Option<String>,
+    pub reason: Spanned<String>,
 }
 
 #[derive(Deserialize)]

@@ -9,10 +9,12 @@ use url::Url;
 
 use super::app_path::AppPath;
 use super::audit::AuditRegistry;
-use super::raw::{RawApp, RawAudit, RawLibrary, RawWaiver};
+use super::raw::{RawAcceptedReleases, RawApp, RawAudit, RawLibrary, RawWaiver};
 use super::waiver::Waiver;
+use crate::model::accepted::{AcceptedRelease, AcceptedReleases};
 use crate::model::code::ProblemCode;
 use crate::model::names;
+use crate::model::package_id::PackageId;
 use crate::model::paths::MANIFEST;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::{Problem, ProblemCause};
@@ -67,6 +69,7 @@ impl ValueChecker<'_> {
             uses: raw.uses,
             licenses: raw.licenses,
             overrides: overrides.collect::<Result<_, Problem>>()?,
+            accepted_releases: self.accepted_releases(raw.accept_provenance)?,
             max_size: raw.max_size.map(|size| self.size(&size)).transpose()?,
         })
     }
@@ -80,6 +83,17 @@ impl ValueChecker<'_> {
             )
             .hint("write one version in full, such as \"1.2.3\"; ranges are for `upgrade`")
         })
+    }
+
+    pub fn accepted_releases(self, raw: RawAcceptedReleases) -> Result<AcceptedReleases, Problem> {
+        let entries = raw.into_iter().map(|(key, raw)| {
+            let id = PackageId::try_from(key.get_ref().clone()).map_err(|why| {
+                self.invalid(&key, why).hint("name one exact release, such as \"left-pad@1.3.0\"")
+            })?;
+            let reason = self.reason("reason", raw.reason)?;
+            Ok((id, AcceptedRelease { repository: raw.repository, reason }))
+        });
+        entries.collect()
     }
 
     fn range(self, raw: Spanned<String>) -> Result<String, Problem> {

@@ -130,6 +130,7 @@ fn locked_packages(
             integrity: entry.fetched.integrity.clone(),
             license: declared.license.clone(),
             bundled: inputs.contains_key(id),
+            provenance: None,
             ships: Some(shipped::packages_in(&entry.fetched.package, inputs.get(id))),
             install_scripts: declared.install_scripts.clone(),
             dependencies: entry.dependencies.clone(),

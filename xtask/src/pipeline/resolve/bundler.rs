@@ -10,7 +10,7 @@ use super::fetcher::PackageFetcher;
 use super::updates::AllowedUpdates;
 use crate::model::code::ProblemCode;
 use crate::model::integrity::Integrity;
-use crate::model::lock::{Lock, LockedBundler, digest_of_hashes};
+use crate::model::lock::{Lock, LockedBundler};
 use crate::model::manifest::ProjectManifest;
 use crate::model::package_id::PackageId;
 use crate::model::problem::Problem;
@@ -86,11 +86,7 @@ fn pin(
     });
     // Through a list, so that the same error is reported whichever thread ends first.
     let platforms = hashes.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
-    Ok(LockedBundler {
-        esbuild: version.clone(),
-        platforms_sha256: digest_of_hashes(&platforms),
-        platforms,
-    })
+    Ok(LockedBundler::new(version.clone(), platforms))
 }
 
 fn published_hash(id: &PackageId, fetcher: &PackageFetcher) -> Result<Integrity, Problem> {

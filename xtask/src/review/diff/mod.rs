@@ -12,7 +12,7 @@ use serde::Serialize;
 pub use base::Base;
 pub use baseline::Baseline;
 pub use changes::{AuthorityChange, BeforeAfter, ExportChange, LibraryChange};
-pub use packages::{PackageChange, PackageFacts};
+pub use packages::{PackageChange, PackageFacts, SourceBuild};
 pub use settings::SettingChange;
 pub use source::{DiffSize, FileDiff};
 

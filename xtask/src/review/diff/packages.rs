@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::model::lock::{LockedLibrary, LockedPackage};
 use crate::model::package_id::PackageId;
+use crate::model::provenance::{Provenance, ProvenanceRecord};
 use crate::npm::Client;
 
 /// Added if it has no `before`, removed if it has no `after`. With one version on both sides, the
@@ -30,6 +31,25 @@ pub struct PackageFacts {
     pub version: Version,
     pub license: Option<String>,
     pub bundled: bool,
+    /// `None` unless it is verified.
+    pub provenance: Option<SourceBuild>,
+    /// For a release that was accepted without provenance, where earlier ones came from.
+    pub expected_repository: Option<String>,
+}
+
+/// A [`Provenance`] as a review shows it.
+#[derive(PartialEq, Serialize)]
+pub struct SourceBuild {
+    pub repository: String,
+    pub workflow: String,
+    pub commit: String,
+}
+
+impl From<&Provenance> for SourceBuild {
+    fn from(provenance: &Provenance) -> Self {
+        let Provenance { repository, workflow, commit, .. } = provenance.clone();
+        Self { repository, workflow, commit }
+    }
 }
 
 pub type PackageEntry<'a, T> = Option<(&'a PackageId, &'a T)>;
@@ -86,5 +106,14 @@ fn facts(entry: PackageEntry<LockedPackage>) -> Option<PackageFacts> {
         version: id.version.clone(),
         license: package.license.clone(),
         bundled: package.bundled,
+        provenance: package
+            .provenance
+            .as_ref()
+            .and_then(ProvenanceRecord::verified)
+            .map(SourceBuild::from),
+        expected_repository: match &package.provenance {
+            Some(ProvenanceRecord::Unverified(it)) => Some(it.expected_repository.clone()),
+            _ => None,
+        },
     })
 }

@@ -221,6 +221,28 @@ fn a_project_in_a_subfolder_of_a_sparse_checkout_with_crlf() {
 }
 
 #[test]
+fn a_linked_folder_odd_names_a_submodule_and_hooks_are_no_obstacle() {
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = two_libraries();
+    project.write("vendored/left/entry.js", "module.exports = { ...require('left') };");
+    project.run("regen").ok();
+    fs::rename(project.root.join("vendored"), project.root.join("kept")).unwrap();
+    symlink("kept", project.root.join("vendored")).unwrap();
+    // Some file systems refuse such a name.
+    let _ = fs::write(project.root.join(std::ffi::OsStr::from_bytes(b"caf\xe9")), "");
+    project.git("init part").ok();
+    project.git("-C part commit --allow-empty --message part").ok();
+    project.commit();
+    let (hook, ran) = (".git/hooks/post-index-change", project.root.join("ran"));
+    project.write(hook, format!("#!/bin/sh\ntouch '{}'", ran.display()));
+    fs::set_permissions(project.root.join(hook), fs::Permissions::from_mode(0o755)).unwrap();
+    assert_eq!(project.run("diff --base main").ok().stdout, "No library differs.\n");
+    assert!(!ran.exists());
+}
+
+#[test]
 fn an_app_that_is_not_in_the_repository_is_taken_as_it_is() {
     let project = two_libraries();
     project.write(".gitignore", "/app");

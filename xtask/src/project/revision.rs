@@ -1,10 +1,11 @@
 //! The files of a git revision, read without touching the working tree or the index.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::model::code::ProblemCode;
+use crate::model::paths::VENDORED;
 use crate::model::problem::Problem;
 
 /// With these, a checkout takes every file, runs no hook, and writes nothing in the repository.
@@ -17,12 +18,20 @@ const CHECKOUT_SETTINGS: [&str; 6] = [
     "checkout.workers=0",
 ];
 
+/// Endings of code and media. No package manager takes a version, a setting or a patch from such a
+/// file, and they are most of a large repository.
+const UNREAD_ENDINGS: &str = "js jsx cjs mjs ts tsx cts mts vue svelte map snap css scss less html \
+    md mdx svg png jpg jpeg gif webp ico woff woff2 ttf mp4 pdf zip wasm rs go py rb php java kt \
+    swift cs c cc cpp h";
+
 /// A commit of the repository that holds a project.
 pub struct Revision {
     git_folder: PathBuf,
     commit: String,
     /// From the repository's root to the project's.
     project_folder: PathBuf,
+    /// From the repository's root to the project's `vendored/`, which may be a link.
+    vendored: PathBuf,
 }
 
 impl Revision {
@@ -51,21 +60,44 @@ impl Revision {
             let message = format!("this repository has no commit `{name}`");
             return Err(Problem::unable(ProblemCode::Git, message).hint(hint));
         };
-        let project_folder = ask(&["--show-prefix"])?.into();
-        Ok(Self { git_folder: git_folder.into(), commit, project_folder })
+        let project_folder = PathBuf::from(ask(&["--show-prefix"])?);
+        let top = ask(&["--show-toplevel"])?;
+        let real = root.join(VENDORED).canonicalize().ok();
+        let real = real.and_then(|real| Some(real.strip_prefix(top).ok()?.to_owned()));
+        let vendored = real.unwrap_or_else(|| project_folder.join(VENDORED));
+        Ok(Self { git_folder: git_folder.into(), commit, project_folder, vendored })
     }
 
-    /// Writes the commit's files below `scratch`, and gives the project's folder there. It takes the
-    /// whole repository, since the app, its workspace and its patches can be anywhere in it.
+    /// Writes the commit's files below `scratch`, and gives the project's folder there. It takes them
+    /// from the whole repository, since the app, its workspace and its patches can be anywhere in it.
     pub fn check_out(&self, scratch: &Path) -> Result<PathBuf, Problem> {
         let tree = scratch.join("tree");
         fs::create_dir(&tree).map_err(|error| Problem::io("write", &tree, error))?;
-        let mut command = git(&tree);
-        command.env("GIT_DIR", &self.git_folder).env("GIT_WORK_TREE", &tree);
-        command.env("GIT_INDEX_FILE", scratch.join("index")).env("GIT_LFS_SKIP_SMUDGE", "1");
-        command.args(CHECKOUT_SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-        run(command.args(["read-tree", "--reset", "-u", &self.commit]))?;
+        let in_scratch = |arguments: &[&str]| {
+            let mut command = git(&tree);
+            command.env("GIT_DIR", &self.git_folder).env("GIT_WORK_TREE", &tree);
+            command.env("GIT_INDEX_FILE", scratch.join("index")).env("GIT_LFS_SKIP_SMUDGE", "1");
+            command.args(CHECKOUT_SETTINGS.iter().flat_map(|it| ["-c", it])).args(arguments);
+            command
+        };
+        run(&mut in_scratch(&["read-tree", &self.commit]))?;
+        let all = run(&mut in_scratch(&["ls-files", "-z"]))?;
+        let wanted = all.split_terminator('\0').filter(|path| self.may_be_read(path));
+        let list = scratch.join("wanted");
+        let listed = fs::write(&list, String::from_iter(wanted.flat_map(|path| [path, "\0"])))
+            .and_then(|()| File::open(&list))
+            .map_err(|error| Problem::io("write", &list, error))?;
+        run(in_scratch(&["checkout-index", "--force", "-z", "--stdin"]).stdin(listed))?;
         Ok(tree.join(&self.project_folder))
+    }
+
+    fn may_be_read(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let ending = name.rsplit_once('.').filter(|_| !name.starts_with('.')).map(|it| it.1);
+        let is_unread = UNREAD_ENDINGS.split(' ').any(|unread| Some(unread) == ending);
+        // A name that is not UTF-8 was garbled on its way here, and no setting can spell it.
+        !path.contains(char::REPLACEMENT_CHARACTER)
+            && (!is_unread || Path::new(path).starts_with(&self.vendored))
     }
 }
 
@@ -75,7 +107,7 @@ fn git(folder: &Path) -> Command {
     command
 }
 
-/// The one line that git prints.
+/// What git prints, without the last line break.
 fn run(command: &mut Command) -> Result<String, Problem> {
     let why = match command.output() {
         Ok(output) if output.status.success() => {

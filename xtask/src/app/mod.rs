@@ -116,7 +116,7 @@ impl From<AppError> for Problem {
         let hint = match &error {
             AppError::Folder { .. } | AppError::NoManifest { .. } => {
                 "set `path` under `[app]` in registry.toml to the folder of the app's package.json, \
-                 or list each app's folder in `paths`"
+                 or list each app's folder in `paths`, with no wildcard"
                     .into()
             }
             AppError::Manifest { source, .. } => source.hint("package.json"),

@@ -200,27 +200,37 @@ impl ValueChecker<'_> {
     pub fn syntax(self, error: &toml::de::Error) -> Problem {
         let line = line_at(self.0, error.span().map_or(0, |span| span.start));
         let message = error.message().replace(" field `", " key `");
-        // Serde quotes the unknown key first, and then those that it expected.
-        let mut quoted = message.split('`').skip(1).step_by(2);
-        let hint = match quoted.next().filter(|_| message.starts_with("unknown key")) {
-            Some(key) => match closest(key, quoted) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => "remove that key, or move it into the table that it belongs to".into(),
-            },
-            None if self.0.contains("\n<<<<<<<") => {
-                "resolve the merge conflict, then run `cargo vendored regen`".into()
-            }
-            None if message.starts_with("missing key") => {
-                "add that key to the table that starts there".into()
-            }
-            None if self.0.lines().nth(line as usize - 1).is_some_and(|it| it.starts_with("path")) => {
-                "`path` takes one folder in quotes, and `paths` a list of them".into()
-            }
-            None => "correct that line: text goes in quotes, a list in brackets, and each key comes once".into(),
-        };
+        let hint = self.cure_for_syntax(&message, line);
         Problem::unable(ProblemCode::Manifest, format!("{MANIFEST}, line {line}: {message}"))
             .at(line)
             .hint(hint)
+    }
+
+    /// Serde's errors are only text. It quotes what it found first, and then what it expected.
+    fn cure_for_syntax(self, message: &str, line: u32) -> String {
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let found = quoted.next().unwrap_or_default();
+        if message.starts_with("unknown ") {
+            return match closest(found, quoted) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("put one of those in place of `{found}`, or remove the line"),
+            };
+        }
+        let written = self.0.lines().nth(line as usize - 1).unwrap_or_default();
+        match message.starts_with("missing key").then_some(found) {
+            _ if self.0.contains("\n<<<<<<<") => {
+                "resolve the merge conflict, then run `cargo vendored regen`"
+            }
+            Some("format") => "put `format = 1` on the first line",
+            Some("app") => "add an [app] table, with `path = \"DIR\"` for the folder of its package.json",
+            Some("bundler") => "add a [bundler] table, with `esbuild = \"VERSION\"`",
+            Some(_) => "add that key to the table that starts there",
+            None if written.starts_with("path") => {
+                "`path` takes one folder in quotes, and `paths` a list of them"
+            }
+            None => "correct that line: text goes in quotes, a list in brackets, and each key comes once",
+        }
+        .into()
     }
 
     fn invalid<T>(self, at: &Spanned<T>, message: impl Display) -> ProblemCause {

@@ -85,7 +85,8 @@ cargo install --quiet --force --git "$REPOSITORY" cargo-vendored
 (cd "git é" && cargo vendored check)
 
 rm -rf "$CARGO_TARGET_DIR/package"
-(cd repository && cargo package --quiet --workspace --no-verify)
+(cd repository && cargo package --quiet --workspace --no-verify \
+  --exclude architecture --exclude hosts --exclude loopback-registry)
 # The patches stand in for the registry, from which each package would take the others.
 mkdir .cargo
 echo '[patch.crates-io]' >.cargo/config.toml

@@ -3,6 +3,7 @@
 mod commands;
 mod faults;
 mod libraries;
+mod patches;
 mod provenance;
 mod review;
 mod support;

@@ -35,7 +35,7 @@ fn publish_left(project: &Project, version: &str, pad: &str) {
 
 /// Each row must be a whole line of a table, whatever the widths of its columns.
 #[track_caller]
-fn assert_rows(outcome: &Outcome, rows: &[&str]) {
+pub fn assert_rows(outcome: &Outcome, rows: &[&str]) {
     let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     for row in rows {
         let found = outcome.stdout.lines().any(|line| words(line) == words(row));

@@ -40,3 +40,8 @@ pub struct LockedPackage {
 pub fn in_hex(integrity: &str) -> String {
     hex::encode(BASE64_STANDARD.decode(integrity.strip_prefix("sha512-").unwrap()).unwrap())
 }
+
+/// The SHA-256 of a text, in hex.
+pub fn sha256(text: String) -> String {
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(text))
+}

@@ -24,6 +24,14 @@ impl AppManifest {
         }
     }
 
+    /// A manifest that says only which package it is.
+    pub fn named(name: &str, version: &str) -> AppManifest {
+        let fields = [("name", name), ("version", version)];
+        AppManifest(SyntaxNode::Map(
+            fields.map(|(key, it)| (key.into(), SyntaxNode::Text(it.into()))).into(),
+        ))
+    }
+
     pub fn tree(&self) -> &SyntaxNode {
         &self.0
     }

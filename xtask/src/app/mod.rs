@@ -4,7 +4,8 @@
 //! `node_modules`. Where the files do not settle it, the answer is `Unresolved`, never a guess.
 //!
 //! `discover` picks the lockfile, `lockfile` reads it, `inputs` gathers what the
-//! manifests and settings ask for, and `resolve` finds the version in all that.
+//! manifests and settings ask for, and `resolve` finds the version in all that. `patches` reads
+//! what the install changes in those releases.
 
 mod apps;
 mod discover;
@@ -14,6 +15,7 @@ mod lockfile;
 mod manager;
 mod manifest;
 mod overrides;
+mod patches;
 mod project;
 mod resolve;
 mod settings;
@@ -32,6 +34,7 @@ use nodejs_semver::Version;
 pub use apps::{AppLabel, AppVersion, Apps, ListedApp};
 pub use lockfile::Lockfile;
 pub use manager::PackageManager;
+pub use patches::{AppPatches, Importer};
 pub use unresolved::Unresolved;
 
 use crate::model::app_release::AppRelease;
@@ -77,6 +80,21 @@ impl App {
     /// What the lockfile says of one release.
     pub fn release(&self, name: &str, version: &Version) -> Option<&AppRelease> {
         self.0.release(name, version)
+    }
+
+    /// The patches of the install that supplies the package `name`.
+    pub fn patches(&self, name: &str) -> &AppPatches {
+        self.0.supplier(name).patches()
+    }
+
+    /// Files named for patch-package that no install applies, each after its package's name.
+    pub fn idle_patches(&self) -> &[(String, String)] {
+        &self.0.patches().idle
+    }
+
+    /// Whether the lockfile and the settings could be read. If not, nothing is known to be locked.
+    pub fn is_readable(&self) -> bool {
+        self.0.is_readable()
     }
 
     /// The lockfile that governs the app, when there is exactly one.

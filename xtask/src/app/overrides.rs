@@ -120,6 +120,15 @@ impl Overrides {
         self.rules.iter().filter(applies).collect()
     }
 
+    /// The spec that yarn puts in place of `spec`. To yarn, a patched range is not the plain one.
+    pub fn of_yarn(&self, parent: &AppManifest, name: &str, spec: &str) -> Option<&str> {
+        let is_patched = |range: &str| range.starts_with("patch:");
+        let rule = self.matching(parent, name, spec).into_iter().find(|rule| {
+            split_name(&rule.package).1.is_none_or(|range| is_patched(range) == is_patched(spec))
+        });
+        rule.map(|rule| rule.spec.as_str())
+    }
+
     /// The spec that replaces every spec of `name`, when no narrower rule makes an exception.
     pub fn blanket(&self, name: &str) -> Option<&str> {
         let names_it = |rule: &&OverrideRule| matches_wildcards(split_name(&rule.package).0, name);

@@ -10,6 +10,7 @@ use super::inputs::{InstallInputs, relative};
 use super::lockfile::LockfileLayout;
 use super::manager::PackageManager;
 use super::manifest::AppManifest;
+use super::patches::AppPatches;
 use super::resolve;
 use super::settings::Linker;
 use super::unresolved::UnresolvedReason;
@@ -24,6 +25,8 @@ pub struct LockedProject {
     inputs: Result<InstallInputs, UnresolvedReason>,
     /// Read only when a name is not found here.
     outer: OnceLock<Option<Box<LockedProject>>>,
+    /// Read on first use.
+    patches: OnceLock<AppPatches>,
 }
 
 impl LockedProject {
@@ -34,7 +37,29 @@ impl LockedProject {
             Ok(as_workspace_member(&folder, &inputs).unwrap_or(inputs))
         });
         let found = inputs.as_ref().map_or(found.ok(), |inputs| Some(inputs.found.clone()));
-        LockedProject { folder, found, inputs, outer: OnceLock::new() }
+        LockedProject::new(folder, found, inputs)
+    }
+
+    fn new(
+        folder: PathBuf,
+        found: Option<LockfileLocation>,
+        inputs: Result<InstallInputs, UnresolvedReason>,
+    ) -> LockedProject {
+        LockedProject { folder, found, inputs, outer: OnceLock::new(), patches: OnceLock::new() }
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.inputs.is_ok()
+    }
+
+    pub fn patches(&self) -> &AppPatches {
+        self.patches.get_or_init(|| self.inputs.as_ref().map(AppPatches::read).unwrap_or_default())
+    }
+
+    /// This project, or the one around it if the app gets `name` from there.
+    pub fn supplier(&self, name: &str) -> &LockedProject {
+        let is_outer = self.locked_here(name).is_empty() && !self.locked(name).is_empty();
+        is_outer.then(|| self.outer()).flatten().map_or(self, |outer| outer.supplier(name))
     }
 
     pub fn resolve(&self, name: &str) -> Result<Version, UnresolvedReason> {
@@ -144,7 +169,7 @@ impl LockedProject {
                 Err(error) => {
                     let file = folder.join("package.json").display().to_string();
                     let inputs = Err(UnresolvedReason::File { file, error });
-                    LockedProject { folder, found: None, inputs, outer: OnceLock::new() }
+                    LockedProject::new(folder, None, inputs)
                 }
             }))
         };

@@ -8,6 +8,9 @@ use percent_encoding::percent_decode_str;
 
 use crate::model::spec::split_name;
 
+/// `yarn patch` patches a patched package once more; nobody goes deeper than this.
+pub const MAX_PATCH_DEPTH: usize = 8;
+
 /// What is installed under a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Installed {
@@ -145,10 +148,8 @@ pub fn canonical<'a>(name: &str, spec: &'a str) -> Cow<'a, str> {
 
 /// The spec under yarn's `patch:`, without its `::` parameters.
 fn unpatched<'a>(name: &str, spec: &'a str) -> Cow<'a, str> {
-    /// `yarn patch` patches a patched package once more; nobody goes deeper than this.
-    const MAX_PATCHES: usize = 8;
     let mut spec = Cow::Borrowed(spec.split("::").next().unwrap_or_default());
-    for _ in 0..MAX_PATCHES {
+    for _ in 0..MAX_PATCH_DEPTH {
         let Some(patch) = spec.strip_prefix("patch:") else { break };
         let base = percent_decode_str(patch.split('#').next().unwrap_or_default());
         let base = base.decode_utf8_lossy();

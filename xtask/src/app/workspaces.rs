@@ -1,7 +1,7 @@
 //! The workspaces that a root manifest lists.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -39,7 +39,12 @@ impl WorkspaceGlobs {
 
     /// The manifest of each workspace under `root`.
     pub fn manifests(&self, root: &Path) -> Vec<AppManifest> {
-        let mut manifests = Vec::new();
+        self.folders(root).iter().filter_map(|it| AppManifest::read(it).ok()?).collect()
+    }
+
+    /// The folders under `root` that the globs match.
+    pub fn folders(&self, root: &Path) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
         let mut pending = vec![(String::new(), 0)];
         while let Some((parent, depth)) = pending.pop() {
             if depth == self.depth {
@@ -53,11 +58,11 @@ impl WorkspaceGlobs {
                 }
                 let folder = format!("{parent}{name}");
                 if self.contains(&folder) {
-                    manifests.extend(AppManifest::read(&entry.path()).ok().flatten());
+                    folders.push(entry.path());
                 }
                 pending.push((folder + "/", depth + 1));
             }
         }
-        manifests
+        folders
     }
 }

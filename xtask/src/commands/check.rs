@@ -40,6 +40,9 @@ fn check(network: &OfflineFlag) -> Result<GateResult, Problems> {
     let mut problems =
         Guardrail::check(manifest, &pipeline.apps, Some(&pipeline.stored.lock)).problems;
     problems.extend(rules::lock::check(&pipeline.stored));
+    let own = pipeline.project.own_patches()?;
+    let patches = rules::patches::check(manifest, &pipeline.apps, &own, &pipeline.stored.lock);
+    problems.extend(patches.blocking);
 
     let plan = BuildPlan { dependencies: AllowedUpdates::Frozen, ..BuildPlan::default() };
     let build =
@@ -55,6 +58,7 @@ fn check(network: &OfflineFlag) -> Result<GateResult, Problems> {
     problems.extend(proof.problems());
     let warnings = proof.warnings();
     let table = Some(tables::build(&build, |_| true));
+    let warnings = [warnings, patches.warnings].concat();
     Ok(GateResult { table, json: to_json(&build), problems, warnings, ..GateResult::default() })
 }
 

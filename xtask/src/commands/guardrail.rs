@@ -49,10 +49,17 @@ fn check() -> Result<(Guardrail, Vec<Problem>), Problem> {
     let project = open::project(Access::Peek)?;
     let read = project.lock();
     let stored = read.as_ref().ok().and_then(Option::as_ref);
+    let apps = project.apps()?;
     let mut guardrail =
-        Guardrail::check(&project.manifest, &project.apps()?, stored.map(|stored| &stored.lock));
+        Guardrail::check(&project.manifest, &apps, stored.map(|stored| &stored.lock));
     guardrail.problems.extend(stored.and_then(StoredLock::conflict));
-    let warnings = rules::lock::unchecked_dependencies(stored, &project.manifest);
+    let mut warnings = rules::lock::unchecked_dependencies(stored, &project.manifest);
+    if let Some(StoredLock { lock, .. }) = stored {
+        let patches =
+            rules::patches::check(&project.manifest, &apps, &project.own_patches()?, lock);
+        guardrail.problems.extend(patches.blocking);
+        warnings.extend(patches.warnings);
+    }
     guardrail.problems.extend(read.err());
     Ok((guardrail, warnings))
 }

@@ -11,6 +11,7 @@ mod guardrail;
 mod init;
 mod notices;
 mod open;
+mod patch;
 mod regen;
 mod remove;
 mod retry;
@@ -62,6 +63,8 @@ enum VendoredCommand {
     Remove(remove::Args),
     /// Move pins, up or down, once the suites pass on the new bytecode
     Upgrade(upgrade::Args),
+    /// Patch a package from an edited copy, or decide about a patch of the app's
+    Patch(patch::Args),
     /// Fetch, verify, bundle, compile and test every library, then write the results
     Regen(regen::Args),
     /// Rebuild from the tarballs and compare with what is committed; writes nothing
@@ -95,6 +98,7 @@ pub fn run() -> ExitCode {
         VendoredCommand::Add(args) => add::run(args),
         VendoredCommand::Remove(args) => remove::run(args),
         VendoredCommand::Upgrade(args) => upgrade::run(args),
+        VendoredCommand::Patch(args) => patch::run(args),
         VendoredCommand::Regen(args) => regen::run(args),
         VendoredCommand::Check(args) => Ok(check::run(args)),
         VendoredCommand::Guardrail(args) => Ok(guardrail::run(args)),

@@ -55,6 +55,9 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     let mut problems = Guardrail::check(manifest, &pipeline.apps, None).problems;
     if args.locked {
         problems.extend(rules::lock::check(&pipeline.stored));
+        let (apps, own) = (&pipeline.apps, pipeline.project.own_patches()?);
+        problems
+            .extend(rules::patches::check(manifest, apps, &own, &pipeline.stored.lock).blocking);
     } else if !args.update_engine {
         problems.extend(rules::lock::require_same_engine(&pipeline.stored.lock).err());
     }
@@ -65,7 +68,8 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
         ProvenanceOptions { update: args.update_provenance, ..args.provenance.options() };
     let plan = BuildPlan { dependencies, accept: args.accept, provenance, ..BuildPlan::default() };
     let build = pipeline.build(manifest, &plan)?;
-    let mut problems = [&build.guardrail.problems[..], &build.problems].concat();
+    let mut problems =
+        [&build.guardrail.problems[..], &build.problems, &build.unused_patches].concat();
     if args.update_engine {
         problems.extend(pipeline.strangers(&build));
     }
@@ -74,11 +78,13 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
         let tracked: Vec<_> = changes.extract_if(.., |change| !change.is_dist()).collect();
         problems.extend(pipeline.differences(&build, &tracked));
     }
+    let mut report = CommandReport::default().warnings(build.warnings.clone());
     if problems.is_empty() {
         pipeline.project.commit(&build.manifest, changes)?;
+        for change in &build.patch_files {
+            let verb = if change.content.is_some() { "wrote" } else { "deleted" };
+            report = report.note(format!("{verb} {}, since its package moved", change.path));
+        }
     }
-    Ok(CommandReport::default()
-        .warnings(build.warnings.clone())
-        .result(tables::build(&build, |_| true))
-        .errors(problems))
+    Ok(report.result(tables::build(&build, |_| true)).errors(problems))
 }

@@ -46,7 +46,9 @@ pub fn run(Args { name, network }: Args) -> Result<CommandReport, Problems> {
     }
     project.commit(&build.manifest, changes)?;
     let report = report.result(format!("Removed {name}"));
-    let kept = project.files.under(&paths::folder(&name))?;
+    let mut kept = project.files.under(&paths::folder(&name))?;
+    // A library called `patches` shares its folder with the patches of every package.
+    kept.retain(|path| !(path.starts_with(paths::PATCHES) && path.ends_with(".patch")));
     if kept.is_empty() {
         return Ok(report);
     }

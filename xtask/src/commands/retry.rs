@@ -43,7 +43,7 @@ impl TypedCommand {
                 *self.word_with_spec(name)? = format!("{name}@{version}");
             }
             Amendment::DefaultVersion(name) => *self.word_with_spec(name)? = name.clone(),
-            Amendment::Accept(names) if matches!(&*command, "upgrade" | "regen") => {
+            Amendment::Accept(names) if matches!(&*command, "upgrade" | "regen" | "patch") => {
                 self.0.retain(|word| word != "--locked");
                 self.add("--accept", names);
             }

@@ -73,6 +73,8 @@ pub enum ProblemCode {
     Node,
     /// The registry has no such package or release.
     NotFound,
+    /// A patch is unknown, does not apply, differs from the lock, or waits for a decision.
+    Patch,
     /// Libraries cannot share a peer as they are pinned.
     Peer,
     /// esbuild has no binary for a platform.

@@ -13,6 +13,7 @@ pub mod manifest;
 pub mod names;
 pub mod notices;
 pub mod package_id;
+pub mod patch;
 pub mod paths;
 pub mod pinned_library;
 pub mod problem;

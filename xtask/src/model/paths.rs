@@ -1,5 +1,7 @@
 //! Where each file lives, from the project's root.
 
+use super::package_id::PackageId;
+
 /// What a person decides.
 pub const MANIFEST: &str = "registry.toml";
 /// Holds everything but `registry.toml`.
@@ -10,6 +12,8 @@ pub const LOCK: &str = "vendored/registry.lock";
 pub const DIST: &str = "vendored/dist";
 /// The file that the runtime opens.
 pub const REGISTRY: &str = "vendored/dist/registry.bin";
+/// Holds the team's own patches.
+pub const PATCHES: &str = "vendored/patches";
 /// The name of a library's regression suite.
 pub const SUITE: &str = "regression.test.js";
 
@@ -26,6 +30,11 @@ pub fn suite(library: &str) -> String {
 /// A library's snapshot.
 pub fn snapshot(library: &str) -> String {
     format!("{}/snapshot.toml", folder(library))
+}
+
+/// The team's own patch of a release.
+pub fn patch(id: &PackageId) -> String {
+    format!("{PATCHES}/{id}.patch")
 }
 
 /// A library's readable bundle.

@@ -152,8 +152,9 @@ impl Problems {
         Self::unless_empty(problems).map(|()| values)
     }
 
-    /// These problems, after some that were found earlier.
-    pub fn after(self, earlier: Vec<Problem>) -> Self {
+    /// These problems, after some that were found earlier. One that is among both counts once.
+    pub fn after(mut self, earlier: Vec<Problem>) -> Self {
+        self.0.retain(|problem| !earlier.contains(problem));
         Self([earlier, self.0].concat())
     }
 }

@@ -14,6 +14,11 @@ pub fn styled_like(original: &str, text: &str) -> String {
     format!("{bom}{}", text.replace('\n', line_end))
 }
 
+/// The lines of a file in any encoding, each with its end.
+pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|byte| *byte == b'\n')
+}
+
 /// The line, counted from 1, that holds a byte offset.
 pub fn line_at(text: &str, offset: usize) -> u32 {
     1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count() as u32

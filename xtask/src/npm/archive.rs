@@ -99,6 +99,14 @@ fn file_path(entry: &Entry<impl Read>) -> Result<Option<String>, ArchiveError> {
     Ok((is_file && !parts.is_empty()).then(|| parts.join("/")))
 }
 
+/// `path` as a key of a package's files, or `None` if it could lead anywhere else.
+pub fn path_in_package(path: &str) -> Option<String> {
+    let path = slashed(path.as_bytes());
+    let in_tarball = format!("package/{path}");
+    let parts = below_root(&in_tarball).filter(|_| !path.starts_with('/'))?;
+    (!parts.is_empty() && path.len() <= MAX_PATH_BYTES).then(|| parts.join("/"))
+}
+
 /// A backslash separates on Windows, so it does everywhere.
 fn slashed(path: &[u8]) -> String {
     String::from_utf8_lossy(path).replace('\\', "/")
@@ -128,7 +136,7 @@ fn is_drive(part: &str) -> bool {
 }
 
 /// Two files may not share a name on a case-insensitive file system, nor a file and a folder.
-fn refuse_collisions(files: &BTreeMap<String, PackageFile>) -> Result<(), ArchiveError> {
+pub fn refuse_collisions(files: &BTreeMap<String, PackageFile>) -> Result<(), ArchiveError> {
     // With NUL after each part, a name sorts directly before its twins and whatever lies under it.
     let mut folded: Vec<_> =
         files.keys().map(|path| (fold(path).replace('/', "\0") + "\0", path)).collect();

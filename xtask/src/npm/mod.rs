@@ -39,7 +39,7 @@ mod variables;
 
 pub use advisories::{Advisory, Severity};
 pub use app_install::{AppInstall, ManagerDialect};
-pub use archive::UnpackedPackage;
+pub use archive::{PackageFile, UnpackedPackage, path_in_package, refuse_collisions};
 pub use audit::AuditedRelease;
 pub use client::{Client, ClientSettings};
 pub use environment::Environment;

@@ -9,7 +9,7 @@ use crate::model::snapshot::BuiltSize;
 use crate::model::wording::{self, list};
 use crate::review::diff::{
     AuthorityChange, BeforeAfter, DiffSize, ExportChange, FileDiff, LibraryChange, PackageChange,
-    PackageFacts, SettingChange, SourceBuild,
+    PackageFacts, PatchChange, SettingChange, SourceBuild,
 };
 
 /// A topic of ours, and a text that may quote a package.
@@ -35,6 +35,7 @@ pub fn table(change: &LibraryChange) -> Table {
     let files = change.source.iter().flat_map(|source| &source.files);
     rows.extend(files.filter(|file| file.own).map(own_file));
     rows.extend(or_unchanged("packages", change.packages.iter().flat_map(package).collect()));
+    rows.extend(change.patches.iter().filter_map(patch));
     rows.extend(or_unchanged("exports", exports(&change.exports)));
     rows.extend(authority(&change.authority));
     rows.push(("bundle", size(&change.size, |size| size.bundle)));
@@ -132,6 +133,20 @@ fn provenance(PackageChange { name, before, after, .. }: &PackageChange) -> Vec<
         row("provenance workflow", |it| &it.workflow),
         row("provenance commit", |it| &it.commit),
     ]
+}
+
+fn patch(PatchChange { before, after }: &PatchChange) -> Option<ReviewRow> {
+    let topic = match (before, after) {
+        (None, _) => "patch added",
+        (_, None) => "patch dropped",
+        (Some(old), Some(new)) if old.patch.sha256 != new.patch.sha256 => "patch edited",
+        _ if before == after => "patch kept",
+        _ => "patch carried",
+    };
+    let side = after.as_ref().or(before.as_ref())?;
+    let old = before.as_ref().unwrap_or(side);
+    let files = from_to(&old.patch.to_string(), &side.patch.to_string());
+    Some((topic, format!("{}: {files}", side.package)))
 }
 
 fn exports(changes: &[ExportChange]) -> Vec<ReviewRow> {

@@ -47,7 +47,7 @@ pub fn assemble(
     let (outcome, mut done) = rayon::join(
         || resolved.add(&targets),
         || match plan.reuse {
-            true => compile::reuse(manifest, &plan.targets, stored, files),
+            true => compile::reuse(manifest, &plan.targets, stored, resolver.patch_rules(), files),
             false => BTreeMap::new(),
         },
     );

@@ -28,6 +28,10 @@ pub struct Build {
     pub guardrail: Guardrail,
     /// Broken policy and peer ranges, libraries that do not load, and failed suites.
     pub problems: Vec<Problem>,
+    /// The team's patches that are new, or that follow their packages to other releases.
+    pub patch_files: Vec<FileChange<'static>>,
+    /// The team's patches that reach no package. They fail a gate, and stop no other change.
+    pub unused_patches: Vec<Problem>,
     /// What could not be verified, and stops nothing.
     pub warnings: Vec<Problem>,
 }
@@ -48,8 +52,9 @@ impl Build {
     /// The guardrail's problems, sorted by whether they stop a change from `before` to this build.
     pub fn violations(&self, before: &Lock, targets: &BTreeSet<String>) -> ClassifiedProblems {
         let concerned = blocking::held_to_guardrail(before, &self.lock, targets);
-        let start = ClassifiedProblems { blocking: Vec::new(), warnings: self.warnings.clone() };
-        start.and(&self.guardrail.problems, &concerned)
+        let warnings = [&self.unused_patches[..], &self.warnings].concat();
+        ClassifiedProblems { blocking: Vec::new(), warnings }
+            .and(&self.guardrail.problems, &concerned)
     }
 
     /// As [`Build::violations`], and every other problem of the build blocks too.
@@ -90,7 +95,7 @@ impl Build {
         }
         texts.push((LOCK.to_owned(), self.lock.to_toml()));
 
-        let mut changes = Vec::new();
+        let mut changes = self.patch_files.clone();
         if files.size_of(paths::REGISTRY) != Some(self.registry.len() as u64)
             || files.read_bytes(paths::REGISTRY)?.as_ref() != Some(&self.registry)
         {

@@ -2,7 +2,7 @@
 //!
 //! Each of those folders is one step for one library. `assemble` runs the first three for all
 //! libraries, and `examine` the last two. `provenance` runs beside `bundle`. `authority`,
-//! `engine`, `scratch` and `syntax` serve several steps.
+//! `engine`, `patch`, `scratch` and `syntax` serve several steps.
 //!
 //! [`Pipeline::build`] writes nothing in the project. It yields a [`Build`], which `check` compares
 //! with the files on disk and the other commands commit, so the two cannot drift apart.
@@ -11,12 +11,15 @@ mod assemble;
 mod authority;
 mod build;
 mod bundle;
+mod carry;
 mod compare;
 mod compile;
+mod draft;
 mod engine;
 mod examine;
 mod inspect;
 mod node_or_browser;
+mod patch;
 mod plan;
 mod progress;
 mod provenance;
@@ -32,6 +35,7 @@ use rayon::prelude::*;
 
 pub use build::{Build, BuiltLibrary};
 pub use bundle::BundleContents;
+pub use draft::PatchDraft;
 pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
 pub use progress::Progress;
@@ -50,8 +54,9 @@ use crate::model::spec::LibrarySpec;
 use crate::npm::Client;
 use crate::project::{FileChange, Project};
 use crate::rules::guardrail::{self, Guardrail};
-use crate::rules::policy;
+use crate::rules::{patches, policy};
 use assemble::Assembled;
+use carry::CarriedPatches;
 use compile::BytecodeOrigin;
 use examine::Examined;
 use provenance::ProvenanceChecker;
@@ -113,7 +118,10 @@ impl Pipeline {
             false => manifest.clone(),
         };
 
-        let resolver = Resolver::new(buildable, stored, apps, client, progress);
+        let mut resolver = self.resolver(buildable, progress)?;
+        resolver.only_locked_patches = plan.only_locked_patches;
+        plan.new_patch.iter().for_each(|(id, text)| resolver.own.insert(id, text));
+        let mut carried = CarriedPatches::carry(buildable, plan, &stored.lock, &mut resolver)?;
         let checker = ProvenanceChecker::new(
             buildable,
             stored,
@@ -124,8 +132,8 @@ impl Pipeline {
         let assembled =
             assemble::assemble(buildable, plan, stored, &resolver, &checker, files, progress);
         let provenance = checker.into_findings();
-        let Assembled { libraries: compiled, bundler, mut problems } =
-            assembled.map_err(|failure| failure.after(provenance.problems()))?;
+        let Assembled { libraries: compiled, bundler, mut problems } = assembled
+            .map_err(|it| it.after(provenance.problems()).after(carried.problems.clone()))?;
         problems.extend(provenance.problems());
         let age = MinimumAge::new(buildable, stored, apps, client);
         problems.extend(buildable.libraries.values().filter_map(|it| age.check_pin(it).err()));
@@ -153,9 +161,40 @@ impl Pipeline {
             };
             libraries.insert(name, BuiltLibrary { snapshot, contents, tests, starter_suite });
         }
-        let guardrail = Guardrail::check(&manifest, apps, Some(&lock));
-        let warnings = provenance.warnings();
-        Ok(Build { manifest, lock, registry, libraries, guardrail, problems, warnings })
+        let mut guardrail = Guardrail::check(&manifest, apps, Some(&lock));
+        guardrail.problems.extend(patches::undecided(resolver.patch_rules(), &manifest, &lock));
+
+        let mut patch_files = carried.settle(&mut resolver.own, &stored.lock, &lock);
+        let new_patch = plan.new_patch.clone();
+        patch_files.extend(new_patch.map(|(id, text)| FileChange::write(paths::patch(&id), text)));
+        Ok(Build {
+            problems: [carried.problems, problems].concat(),
+            unused_patches: patches::unused_files(&resolver.own, &lock),
+            warnings: [provenance.warnings(), patches::warnings(resolver.patch_rules(), &lock)]
+                .concat(),
+            manifest,
+            lock,
+            registry,
+            libraries,
+            guardrail,
+            patch_files,
+        })
+    }
+
+    /// A release as the base of a new patch.
+    pub fn draft(&self, id: &PackageId) -> Result<PatchDraft, Problem> {
+        let progress = &*(self.start_progress)();
+        let resolver = self.resolver(&self.project.manifest, progress)?;
+        PatchDraft::new(id, resolver.package(id)?, resolver.patch_rules())
+    }
+
+    fn resolver<'a>(
+        &'a self,
+        manifest: &'a ProjectManifest,
+        progress: &'a dyn Progress,
+    ) -> Result<Resolver<'a>, Problem> {
+        let own = self.project.own_patches()?;
+        Ok(Resolver::new(manifest, &self.stored, &self.apps, &self.client, own, progress))
     }
 
     /// Verifies the provenance that the lock records, against the attestations themselves.
@@ -184,7 +223,7 @@ impl Pipeline {
     ) -> Result<(BTreeMap<String, TestCounts>, Vec<Problem>), Problems> {
         let Project { manifest, files, .. } = &self.project;
         let progress = &*(self.start_progress)();
-        let resolver = Resolver::new(manifest, &self.stored, &self.apps, &self.client, progress);
+        let resolver = self.resolver(manifest, progress)?;
         let trees = manifest
             .libraries
             .par_iter()

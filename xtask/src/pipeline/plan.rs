@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::provenance::ProvenanceOptions;
 use super::resolve::AllowedUpdates;
 use super::test::SuiteScope;
+use crate::model::package_id::PackageId;
 
 /// How to build. The default rebuilds and tests everything, and keeps locked versions.
 #[derive(Clone, Default)]
@@ -25,6 +26,10 @@ pub struct BuildPlan {
     pub added: Option<String>,
     /// Build the locked version of any other library whose pin breaks the guardrail.
     pub skip_violations: bool,
+    /// The text of a patch of the team's own, to build with and to write.
+    pub new_patch: Option<(PackageId, Vec<u8>)>,
+    /// Leave out the patches that the lock does not record, to show what they change.
+    pub only_locked_patches: bool,
 }
 
 impl BuildPlan {

@@ -2,7 +2,9 @@
 
 mod access;
 mod create;
+mod edit_copy;
 mod files;
+mod patches;
 mod replace;
 mod revision;
 mod seal;
@@ -15,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub use access::Access;
 pub use create::NewProject;
+pub use edit_copy::EditCopy;
 pub use files::ProjectFiles;
 pub use revision::Revision;
 pub use transaction::FileChange;
@@ -24,6 +27,7 @@ use crate::app::Apps;
 use crate::model::code::ProblemCode;
 use crate::model::lock::StoredLock;
 use crate::model::manifest::ProjectManifest;
+use crate::model::patch::OwnPatches;
 use crate::model::paths::{LOCK, MANIFEST};
 use crate::model::problem::Problem;
 use crate::model::text;
@@ -83,6 +87,11 @@ impl Project {
     /// The apps whose versions bound the pins.
     pub fn apps(&self) -> Result<Apps, Problem> {
         Apps::load(&self.files.root, &self.manifest.apps)
+    }
+
+    /// The team's own patches.
+    pub fn own_patches(&self) -> Result<OwnPatches, Problem> {
+        patches::own_patches(&self.files)
     }
 
     /// A registry client with this project's cache, which asks the registries that the apps do.

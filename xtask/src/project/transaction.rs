@@ -25,6 +25,7 @@ const STAGING: &str = "vendored/.staging";
 const JOURNAL: &str = "journal.json";
 
 /// One file's new state.
+#[derive(Clone)]
 pub struct FileChange<'a> {
     /// From the project's root.
     pub path: String,

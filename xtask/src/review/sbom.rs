@@ -10,11 +10,14 @@ use spdx::{Expression, ParseMode};
 
 use crate::model::lock::{Lock, LockedPackage, ShippedPackage};
 use crate::model::package_id::PackageId;
+use crate::model::patch::LockedPatch;
 use crate::model::provenance::{Provenance, ProvenanceRecord};
+use crate::model::wording::list;
 
 const ROOT: &str = "registry.bin";
 const ESCAPED_IN_PURL: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b'/');
+const ESCAPED_IN_PATH: &AsciiSet = &ESCAPED_IN_PURL.remove(b'@').remove(b'+');
 
 /// One release, over all the libraries whose trees hold it.
 struct Component<'a> {
@@ -22,6 +25,8 @@ struct Component<'a> {
     provenance: Option<&'a Provenance>,
     bundled_in: Vec<&'a str>,
     depends_on: BTreeSet<String>,
+    /// Each with the libraries that have it.
+    patches: Vec<(&'a LockedPatch, Vec<&'a str>)>,
 }
 
 /// One package inside a tarball. It is never merged with the registry's release, from which it may
@@ -82,9 +87,16 @@ fn components(lock: &Lock) -> BTreeMap<&PackageId, Component<'_>> {
                 provenance: None,
                 bundled_in: Vec::new(),
                 depends_on: BTreeSet::new(),
+                patches: Vec::new(),
             };
             let component = components.entry(id).or_insert(new);
             component.bundled_in.extend(package.bundled.then_some(name.as_str()));
+            for patch in &package.patches {
+                match component.patches.iter_mut().find(|(known, _)| *known == patch) {
+                    Some((_, libraries)) => libraries.push(name),
+                    None => component.patches.push((patch, vec![name])),
+                }
+            }
             let verified = package.provenance.as_ref().and_then(ProvenanceRecord::verified);
             component.provenance = component.provenance.or(verified);
             let shared = package.peer_dependencies.keys().filter_map(|peer| {
@@ -120,7 +132,33 @@ impl Component<'_> {
         let LockedPackage { license, integrity, .. } = self.package;
         let mut component = describe(&purl(id), &id.name, Some(id), license, &self.bundled_in);
         component["hashes"] = json!([{"alg": "SHA-512", "content": integrity.to_hex()}]);
+        if !self.patches.is_empty() {
+            component["pedigree"] = self.pedigree(&component);
+        }
         with_provenance(component, self.provenance)
+    }
+
+    /// The registry's release, and the patches on it. A patch has no field for its hash.
+    fn pedigree(&self, component: &Value) -> Value {
+        let keys = ["type", "group", "name", "version", "purl", "hashes"].into_iter();
+        let release =
+            Value::from_iter(keys.filter_map(|key| Some((key, component.get(key)?.clone()))));
+        let patches = self.patches.iter().map(|(patch, _)| {
+            let path = utf8_percent_encode(&patch.file, ESCAPED_IN_PATH).to_string();
+            json!({"type": "unofficial", "diff": {"url": path}})
+        });
+        let notes = self.patches.iter().map(|(patch, libraries)| {
+            format!(
+                "{patch} has the SHA-256 {}, and is applied for {}",
+                patch.sha256,
+                list(libraries)
+            )
+        });
+        json!({
+            "ancestors": [release],
+            "patches": Vec::from_iter(patches),
+            "notes": Vec::from_iter(notes).join("\n"),
+        })
     }
 }
 

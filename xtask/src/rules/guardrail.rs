@@ -273,7 +273,8 @@ fn highest_within(app: &App, name: &str, range: &DependencyRange) -> Option<Vers
     versions.filter(|version| range.satisfies(version)).max().cloned()
 }
 
-fn highest_locked(app: &App, name: &str) -> Option<Version> {
+/// The highest release of a package in one app's lockfile.
+pub fn highest_locked(app: &App, name: &str) -> Option<Version> {
     app.locked(name).last().map(|locked| locked.version.clone())
 }
 
@@ -282,7 +283,8 @@ pub fn app_locks(apps: &Apps, id: &PackageId) -> bool {
     apps.iter().any(|it| locks(&it.app, id))
 }
 
-fn locks(app: &App, id: &PackageId) -> bool {
+/// Whether one app's lockfile has this release, at any depth.
+pub fn locks(app: &App, id: &PackageId) -> bool {
     app.locked(&id.name).iter().any(|locked| locked.version == id.version)
 }
 

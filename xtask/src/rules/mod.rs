@@ -4,6 +4,7 @@ pub mod blocking;
 pub mod guardrail;
 mod license_terms;
 pub mod lock;
+pub mod patches;
 pub mod peers;
 pub mod policy;
 pub mod provenance;

@@ -1,6 +1,6 @@
 //! `bun.lock`, versions 0 to 3.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::folders::{LockedFolder, LockedFolders, lockfile_version};
 use super::releases::AppReleases;
@@ -34,6 +34,7 @@ pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolde
             paths.insert(key, path);
         }
     }
+    let (mut nested, mut shipped) = (HashMap::new(), HashSet::new());
     for (key, entry) in packages {
         let (name, version) = resolution(entry);
         let source = Installed::of(name, version);
@@ -44,11 +45,23 @@ pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolde
             paths.get(parents.trim_end_matches('/')).and_then(|path| folders.get_mut(*path))
         {
             folder.installed.insert(name.into(), source);
+        } else {
+            let is_shipped = entry.items().iter().any(|it| it.get("bundled").is_true());
+            shipped.extend(is_shipped.then(|| key.clone()));
+            nested.insert(key.clone(), source);
         }
     }
 
     let isolated_by_default = is_configured && workspaces.len() > 1;
-    Ok(LockedFolders { folders, isolated_by_default, ..LockedFolders::default() })
+    let patch_selectors = tree.get("patchedDependencies").clone();
+    Ok(LockedFolders {
+        folders,
+        nested,
+        shipped,
+        patch_selectors,
+        isolated_by_default,
+        ..LockedFolders::default()
+    })
 }
 
 /// An entry is a list that starts with `name@version`, or with another source after the `@`.

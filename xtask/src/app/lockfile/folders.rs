@@ -1,6 +1,6 @@
 //! What npm, pnpm and bun record: the packages that each folder gets.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::app::file::FileError;
 use crate::app::manifest::DEV_LAST;
@@ -15,6 +15,14 @@ pub struct LockedFolders {
     pub version: String,
     /// The overrides that pnpm applied.
     pub overrides: SyntaxNode,
+    /// The packages below another package, under the keys that npm or bun gives them.
+    pub nested: HashMap<String, Installed>,
+    /// Those of the keys whose packages come inside another's tarball.
+    pub shipped: HashSet<String>,
+    /// The `patchedDependencies` that pnpm or bun applied.
+    pub patch_selectors: SyntaxNode,
+    /// The name of each folder that npm patched, what it holds, and the patch's path.
+    pub patched_folders: Vec<(String, Installed, String)>,
     /// Bun's `configVersion` made isolated installs the default of a workspace.
     pub isolated_by_default: bool,
 }

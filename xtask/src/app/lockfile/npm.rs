@@ -14,7 +14,7 @@ pub fn read(tree: &SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolde
     let mut folders = LockedFolders::default();
     folders.folders.insert(String::new(), LockedFolder::default());
     match lockfile_version(tree)? {
-        "1" => read_nested(tree, Some(""), &mut folders, releases),
+        "1" => read_nested(tree, "", &mut folders, releases),
         "2" | "3" | "4" => read_flat(tree.get("packages"), &mut folders, releases),
         found => return Err(FileError::Unsupported { found: found.into(), supported: "1 to 4" }),
     }
@@ -50,8 +50,14 @@ fn read_flat(packages: &SyntaxNode, folders: &mut LockedFolders, releases: &mut 
             ),
         };
         add_release(&source, entry, releases);
+        if let Some(patch) = entry.get("patched").get("path").text() {
+            folders.patched_folders.push((name.into(), source.clone(), patch.into()));
+        }
+        folders.shipped.extend(entry.get("inBundle").is_true().then(|| path.clone()));
         if split_path(parent).is_none() {
             folders.folders.entry(parent.into()).or_default().installed.insert(name.into(), source);
+        } else {
+            folders.nested.insert(path.clone(), source);
         }
     }
 }
@@ -59,7 +65,7 @@ fn read_flat(packages: &SyntaxNode, folders: &mut LockedFolders, releases: &mut 
 /// Version 1 nests packages, and puts any other source in the version's place.
 fn read_nested(
     node: &SyntaxNode,
-    folder: Option<&str>,
+    folder: &str,
     folders: &mut LockedFolders,
     releases: &mut AppReleases,
 ) {
@@ -70,19 +76,23 @@ fn read_nested(
             None => Installed::of(name, version),
         };
         add_release(&source, entry, releases);
-        if let Some(folder) = folder {
+        let path = format!("{folder}/node_modules/{name}").trim_start_matches('/').to_owned();
+        folders.shipped.extend(entry.get("bundled").is_true().then(|| path.clone()));
+        if split_path(folder).is_none() {
             folders
                 .folders
                 .entry(folder.into())
                 .or_default()
                 .installed
                 .insert(name.clone(), source);
+        } else {
+            folders.nested.insert(path.clone(), source);
         }
         let linked = version.strip_prefix("file:");
         if let Some(linked) = linked {
             folders.folders.entry(linked.into()).or_default();
         }
-        read_nested(entry, linked, folders, releases);
+        read_nested(entry, linked.unwrap_or(&path), folders, releases);
     }
 }
 

@@ -51,8 +51,9 @@ pub fn read(tree: SyntaxNode, releases: &mut AppReleases) -> Result<LockedFolder
         folders.insert(path.into(), folder);
     }
     let holder = if version == "13.0" { tree.take("settings") } else { tree };
+    let patch_selectors = holder.get("patchedDependencies").clone();
     let overrides = holder.take("overrides");
-    Ok(LockedFolders { folders, version, overrides, ..LockedFolders::default() })
+    Ok(LockedFolders { folders, version, overrides, patch_selectors, ..LockedFolders::default() })
 }
 
 /// Each project's entry, by its path from the root.

@@ -68,14 +68,13 @@ pub fn read(
             true => releases.add(&source, None, archive_origin(resolution.1)),
             false => add_classic_release(&source, &entry, releases),
         }
-        if let Some(path) = resolution.1.strip_prefix("workspace:") {
-            graph.workspaces.insert(if path == "." { "" } else { path }.into(), index);
-        }
         for (name, spec) in descriptors {
             let specs = graph.specs.entry(name.into()).or_default();
             specs.insert(canonical(name, spec).into_owned(), index);
         }
-        graph.packages.push(YarnPackage { source, entry });
+        let package = YarnPackage { source, entry };
+        graph.workspaces.extend(package.workspace().map(|path| (path.into(), index)));
+        graph.packages.push(package);
     }
     Ok(graph)
 }
@@ -97,6 +96,21 @@ impl YarnGraph {
 }
 
 impl YarnPackage {
+    /// Only berry records the name.
+    pub fn name_and_version(&self) -> (&str, &str) {
+        (self.resolution().0, self.entry.get("version").text().unwrap_or_default())
+    }
+
+    /// Its path from the root, if it is a workspace.
+    pub fn workspace(&self) -> Option<&str> {
+        let path = self.resolution().1.strip_prefix("workspace:")?;
+        Some(if path == "." { "" } else { path })
+    }
+
+    fn resolution(&self) -> (&str, &str) {
+        parts(self.entry.get("resolution").text().unwrap_or_default())
+    }
+
     /// The name and spec of each dependency, as its manifest declared them.
     pub fn dependencies(&self) -> impl Iterator<Item = (&str, &str)> {
         ["dependencies", "optionalDependencies"].iter().flat_map(|key| self.entry.get(key).pairs())

@@ -13,6 +13,7 @@ use crate::model::bundle_for::BundleFor;
 use crate::model::format::LOCK_FORMAT;
 use crate::model::integrity::{Integrity, sha256};
 use crate::model::package_id::PackageId;
+use crate::model::patch::LockedPatch;
 use crate::model::provenance::ProvenanceRecord;
 
 const HEADER: &str = "# Written by `cargo vendored`. Commit it; do not edit it.\n";
@@ -110,6 +111,9 @@ pub struct LockedPackage {
     pub provenance: Option<ProvenanceRecord>,
     /// The packages inside its tarball. `None` in a lock of 0.1.0, which did not look.
     pub ships: Option<Vec<ShippedPackage>>,
+    /// The patches applied to its files, in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patches: Vec<LockedPatch>,
     /// The install scripts that it has, by name. None is ever run.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub install_scripts: BTreeMap<String, String>,
@@ -141,6 +145,17 @@ impl Lock {
     /// A lock with no libraries.
     pub fn empty() -> Self {
         Self::new(None, BTreeMap::new())
+    }
+
+    /// Whether any library's tree holds the release.
+    pub fn has(&self, id: &PackageId) -> bool {
+        self.libraries.values().any(|library| library.packages.contains_key(id))
+    }
+
+    /// The releases of a package, in any library's tree.
+    pub fn releases_of(&self, name: &str) -> BTreeSet<&PackageId> {
+        let packages = self.libraries.values().flat_map(|library| library.packages.keys());
+        packages.filter(|id| id.name == name).collect()
     }
 
     /// The file's text. Git takes changes that touch for a conflict, so each library ends with a line

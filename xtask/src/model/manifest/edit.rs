@@ -2,11 +2,12 @@
 
 use nodejs_semver::Version;
 use toml_edit::visit_mut::{self, VisitMut};
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use crate::model::accepted::AcceptedRelease;
 use crate::model::bundle_for::BundleFor;
 use crate::model::package_id::PackageId;
+use crate::model::patch::LockedPatch;
 
 /// What `add` was told about a library.
 pub struct NewLibrary<'a> {
@@ -113,13 +114,7 @@ fn place(document: &mut DocumentMut, name: &str, new: &mut Table) {
         MakeRoom { at: position }.visit_document_mut(document);
         return new.set_position(position);
     }
-    // Comments that end the file belong to the table above them, and stay there.
-    let trailing = document.trailing().as_str().unwrap_or_default().trim_end();
-    if !trailing.is_empty() {
-        new.decor_mut().set_prefix(format!("{trailing}\n\n"));
-        document.set_trailing("");
-    }
-    new.set_position(Some(isize::MAX));
+    place_last(document, new);
 }
 
 /// Moves each table from a position on one further down.
@@ -134,6 +129,38 @@ impl VisitMut for MakeRoom {
         }
         visit_mut::visit_table_mut(self, table);
     }
+}
+
+pub fn add_skipped_patch(
+    document: &mut DocumentMut,
+    id: &PackageId,
+    patch: &LockedPatch,
+    reason: &str,
+) {
+    let package = id.to_string();
+    let keys = [
+        ("package", &*package),
+        ("file", &patch.file),
+        ("sha256", &patch.sha256),
+        ("reason", reason),
+    ];
+    let mut table = Table::from_iter(keys);
+    if let Some(inline) = document.get_mut("skipped-patches").and_then(Item::as_array_mut) {
+        return inline.push(table.into_inline_table());
+    }
+    place_last(document, &mut table);
+    let all = document["skipped-patches"].or_insert(ArrayOfTables::new().into());
+    all.as_array_of_tables_mut().expect("the manifest was checked").push(table);
+}
+
+/// Comments that end the file belong to the table above them, and stay there.
+fn place_last(document: &mut DocumentMut, table: &mut Table) {
+    let trailing = document.trailing().as_str().unwrap_or_default().trim_end();
+    if !trailing.is_empty() {
+        table.decor_mut().set_prefix(format!("{trailing}\n\n"));
+        document.set_trailing("");
+    }
+    table.set_position(Some(isize::MAX));
 }
 
 /// The comment right above the library's header goes with it. Comments that a blank line sets apart

@@ -22,6 +22,7 @@ use super::accepted::{AcceptedRelease, AcceptedReleases};
 use super::code::ProblemCode;
 use super::format::{MANIFEST_FORMAT, check_format};
 use super::package_id::PackageId;
+use super::patch::{LockedPatch, SkippedPatch};
 use super::paths::MANIFEST;
 use super::pinned_library::PinnedLibrary;
 use super::problem::Problem;
@@ -59,6 +60,8 @@ pub struct ProjectManifest {
     pub libraries: BTreeMap<String, PinnedLibrary>,
     /// Advisories that `audit` lets pass for a while.
     pub waivers: Vec<Waiver>,
+    /// Patches that a release goes without.
+    pub skipped_patches: Vec<SkippedPatch>,
 }
 
 impl ProjectManifest {
@@ -74,6 +77,7 @@ impl ProjectManifest {
         let libraries = raw.libraries.into_iter().map(|(name, raw)| {
             checker.library(&name, raw).map(|library| (name.into_inner(), library))
         });
+        let skipped = raw.skipped_patches.into_iter().map(|it| checker.skipped_patch(it));
         let licenses =
             raw.policy.licenses.map(|all| all.iter().map(|l| checker.license(l)).collect());
         Ok(Self {
@@ -92,6 +96,7 @@ impl ProjectManifest {
                 .into_iter()
                 .map(|w| checker.waiver(w))
                 .collect::<Result<_, _>>()?,
+            skipped_patches: skipped.collect::<Result<_, _>>()?,
             text,
         })
     }
@@ -157,6 +162,19 @@ impl ProjectManifest {
     pub fn without_library(&self, name: &str) -> Result<Self, Problem> {
         self.library(name)?;
         self.edited(|document| edit::remove_library(document, name))
+    }
+
+    /// This manifest with the decision that `id` goes without `patch`.
+    pub fn with_skipped_patch(
+        &self,
+        id: &PackageId,
+        patch: &LockedPatch,
+        reason: &str,
+    ) -> Result<Self, Problem> {
+        if self.skipped_patches.iter().any(|it| it.package == *id && it.sha256 == patch.sha256) {
+            return Ok(self.clone());
+        }
+        self.edited(|document| edit::add_skipped_patch(document, id, patch, reason))
     }
 
     fn edited(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<Self, Problem> {

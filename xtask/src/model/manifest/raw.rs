@@ -6,6 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::model::bundle_for::BundleFor;
+use crate::model::package_id::PackageId;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +22,8 @@ pub struct RawManifest {
     pub libraries: BTreeMap<Spanned<String>, RawLibrary>,
     #[serde(default)]
     pub waivers: Vec<RawWaiver>,
+    #[serde(default, rename = "skipped-patches")]
+    pub skipped_patches: Vec<RawSkippedPatch>,
 }
 
 #[derive(Deserialize)]
@@ -100,4 +103,13 @@ pub struct RawWaiver {
     pub library: String,
     pub reason: Spanned<String>,
     pub expires: Spanned<toml::Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `package`, `file`, `sha256` and `reason`")]
+pub struct RawSkippedPatch {
+    pub package: Spanned<PackageId>,
+    pub file: String,
+    pub sha256: String,
+    pub reason: Spanned<String>,
 }

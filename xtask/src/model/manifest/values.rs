@@ -9,12 +9,13 @@ use url::Url;
 
 use super::app_path::AppPath;
 use super::audit::AuditRegistry;
-use super::raw::{RawAcceptedReleases, RawApp, RawAudit, RawLibrary, RawWaiver};
+use super::raw::{RawAcceptedReleases, RawApp, RawAudit, RawLibrary, RawSkippedPatch, RawWaiver};
 use super::waiver::Waiver;
 use crate::model::accepted::{AcceptedRelease, AcceptedReleases};
 use crate::model::code::ProblemCode;
 use crate::model::names;
 use crate::model::package_id::PackageId;
+use crate::model::patch::SkippedPatch;
 use crate::model::paths::MANIFEST;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::{Problem, ProblemCause};
@@ -187,6 +188,12 @@ impl ValueChecker<'_> {
         })?;
         let reason = self.reason("reason", raw.reason)?;
         Ok(Waiver { line: self.line(&raw.id), id, library: raw.library, reason, expires })
+    }
+
+    pub fn skipped_patch(self, raw: RawSkippedPatch) -> Result<SkippedPatch, Problem> {
+        let RawSkippedPatch { package, file, sha256, reason } = raw;
+        self.reason("reason", reason)?;
+        Ok(SkippedPatch { line: self.line(&package), package: package.into_inner(), file, sha256 })
     }
 
     fn reason(self, key: &str, raw: Spanned<String>) -> Result<String, Problem> {

@@ -132,6 +132,7 @@ fn locked_packages(
             bundled: inputs.contains_key(id),
             provenance: None,
             ships: Some(shipped::packages_in(&entry.fetched.package, inputs.get(id))),
+            patches: entry.patches.clone(),
             install_scripts: declared.install_scripts.clone(),
             dependencies: entry.dependencies.clone(),
             peer_dependencies: declared.peer_dependencies.clone(),

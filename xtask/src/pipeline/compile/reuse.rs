@@ -15,6 +15,7 @@ use crate::model::snapshot::Snapshot;
 use crate::pipeline::bundle::OwnScripts;
 use crate::project::ProjectFiles;
 use crate::rules;
+use crate::rules::patches::PatchRules;
 
 /// The libraries outside `targets` whose inputs are as the lock records them, and whose output is
 /// too. Anything missing or doubtful is left to be built.
@@ -22,6 +23,7 @@ pub fn reuse(
     manifest: &ProjectManifest,
     targets: &BTreeSet<String>,
     stored: &StoredLock,
+    patches: PatchRules,
     files: &ProjectFiles,
 ) -> BTreeMap<String, CompiledLibrary> {
     let has_others = manifest.libraries.keys().any(|name| !targets.contains(name));
@@ -36,7 +38,10 @@ pub fn reuse(
     let reused = libraries.into_par_iter().filter_map(|built| {
         let library = manifest.libraries.get(&built.name)?;
         let locked = stored.lock.libraries.get(&built.name)?;
-        if targets.contains(&built.name) || !has_same_inputs(library, locked, manifest, files) {
+        if targets.contains(&built.name)
+            || !has_same_inputs(library, locked, manifest, files)
+            || !patches.are_as_locked(&built.name, locked)
+        {
             return None;
         }
         let origin = BytecodeOrigin::Reused(matching_snapshot(&built, locked, files)?);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::fetcher::FetchedPackage;
 use crate::model::lock::LockedDependency;
 use crate::model::package_id::PackageId;
+use crate::model::patch::LockedPatch;
 
 /// Every package that a library's bundle may draw on.
 pub struct DependencyTree {
@@ -15,7 +16,9 @@ pub struct DependencyTree {
 }
 
 pub struct TreePackage {
+    /// Its files have `patches` applied; its hash is that of the tarball.
     pub fetched: FetchedPackage,
+    pub patches: Vec<LockedPatch>,
     pub dependencies: BTreeMap<String, LockedDependency>,
 }
 
@@ -30,6 +33,11 @@ impl DependencyTree {
                 || self.packages.values().any(|entry| entry.dependencies.contains_key(name))
         };
         optional.filter(|name| !held(name)).chain(&self.peers).map(String::as_str).collect()
+    }
+
+    /// Each package, with what its dependencies resolved to.
+    pub fn edges(&self) -> impl Iterator<Item = (&PackageId, &BTreeMap<String, LockedDependency>)> {
+        self.packages.iter().map(|(id, entry)| (id, &entry.dependencies))
     }
 
     /// Each package, with its `peerDependencies`.

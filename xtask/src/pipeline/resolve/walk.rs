@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::chooser::{DependencyChooser, DependencyLine};
 use super::fetcher::PackageFetcher;
+use super::patcher::PackagePatcher;
 use super::tree::{DependencyTree, TreePackage};
 use crate::model::code::ProblemCode;
 use crate::model::lock::LockedDependency;
@@ -26,6 +27,7 @@ pub fn tree(
     manifest: &ProjectManifest,
     chooser: &DependencyChooser,
     fetcher: &PackageFetcher,
+    patcher: &PackagePatcher,
 ) -> Result<DependencyTree, Problem> {
     let root = PackageId::new(&library.name, &library.version);
     let mut tree =
@@ -33,13 +35,16 @@ pub fn tree(
     let mut level = BTreeMap::from([(root.clone(), fetcher.fetch(&root)?)]);
     while !level.is_empty() {
         let ids: Vec<PackageId> = level.keys().cloned().collect();
-        let entry = |(id, fetched)| (id, TreePackage { fetched, dependencies: BTreeMap::new() });
+        let entry = |(id, fetched)| {
+            (id, TreePackage { fetched, dependencies: BTreeMap::new(), patches: Vec::new() })
+        };
         tree.packages.extend(std::mem::take(&mut level).into_iter().map(entry));
         if tree.packages.len() > MAX_PACKAGES {
             let message = format!("{root} depends on more than {MAX_PACKAGES} packages");
             return Err(Problem::refused(ProblemCode::Tree, message)
                 .hint("choose a smaller library, or a version with fewer dependencies"));
         }
+        ids.iter().try_for_each(|id| patcher.patch(id, &mut tree))?;
         ids.iter().for_each(|id| share_peers_of(id, &mut tree, manifest));
         let mut lines = Vec::new();
         for id in &ids {
@@ -57,6 +62,7 @@ pub fn tree(
                 .insert(line.alias, LockedDependency { range: line.declared, package: id });
         }
     }
+    patcher.check_agreement(&tree)?;
     Ok(tree)
 }
 

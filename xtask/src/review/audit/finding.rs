@@ -10,6 +10,7 @@ use super::subject::Subject;
 use crate::app::ListedApp;
 use crate::model::code::ProblemCode;
 use crate::model::package_id::PackageId;
+use crate::model::patch::LockedPatch;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::Problem;
 use crate::model::wording::list;
@@ -27,6 +28,8 @@ pub struct Finding {
     pub bundled: bool,
     /// The package whose tarball holds it, if it has none of its own.
     pub shipped_in: Option<PackageId>,
+    /// Those of the package, or of its holder. No advisory knows of them.
+    pub patches: Vec<LockedPatch>,
     pub app_versions: BTreeSet<Version>,
     /// `None` if the app has no version of the package.
     pub app_safe: Option<bool>,
@@ -51,6 +54,7 @@ impl Finding {
         };
         let app_versions: BTreeSet<Version> = apps.iter().flat_map(versions_in).collect();
         let app_safe = !app_versions.iter().any(|version| advisory.affects(version));
+        let patched = subject.locked.packages.get(shipped_in.unwrap_or(package));
         Self {
             library: library.name.clone(),
             package: package.clone(),
@@ -61,6 +65,7 @@ impl Finding {
             vulnerable_versions,
             bundled: *bundled,
             shipped_in: shipped_in.cloned(),
+            patches: patched.map_or(Vec::new(), |it| it.patches.clone()),
             app_safe: (!app_versions.is_empty()).then_some(app_safe),
             app_versions,
             fix: search.fix(),
@@ -89,6 +94,9 @@ impl Finding {
             url.clone(),
         ];
         let problem = Problem::refused(ProblemCode::Advisory, lines.join("\n").trim_end());
-        problem.hint(self.fix.hint(&package.name)).about(library)
+        let patched = (!self.patches.is_empty()).then(|| {
+            format!("if {} mends it already, say so in a waiver; otherwise, ", list(&self.patches))
+        });
+        problem.hint(patched.unwrap_or_default() + &self.fix.hint(package)).about(library)
     }
 }

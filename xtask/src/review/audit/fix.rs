@@ -211,8 +211,9 @@ impl Fix {
         }
     }
 
-    pub fn hint(&self, package: &str) -> String {
+    pub fn hint(&self, id: &PackageId) -> String {
         const WAIVE: &str = "or add a [[waivers]] table to registry.toml, with `id`, `library`, `reason` and `expires`";
+        let package = &id.name;
         match self {
             Self::Available { command, fixed_in: Some(version), .. } => {
                 format!("{package} {version} mends it; run `{command}`")
@@ -229,9 +230,13 @@ impl Fix {
             ),
             Self::Blocked { fixed_in } => format!(
                 "{package} {fixed_in} mends it, but no upgrade within the guardrail gets there; \
-                 upgrade the app first, widen a dependency's range with `overrides`, {WAIVE}"
+                 upgrade the app first, widen a dependency's range with `overrides`, bring the fix \
+                 to this release with `cargo vendored patch {id}`, {WAIVE}"
             ),
-            Self::Unreleased => format!("no later release mends it; remove the library, {WAIVE}"),
+            Self::Unreleased => format!(
+                "no later release mends it; mend it yourself with `cargo vendored patch {id}`, \
+                 remove the library, {WAIVE}"
+            ),
             Self::Unknown { why } => format!(
                 "could not look for an upgrade that mends it: {why}; run the command again once that is mended, {WAIVE}"
             ),

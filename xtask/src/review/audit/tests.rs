@@ -30,6 +30,7 @@ fn a_waiver_holds_through_its_last_day() {
             vulnerable_versions: "*".into(),
             bundled: true,
             shipped_in: None,
+            patches: Vec::new(),
             app_versions: BTreeSet::new(),
             app_safe: None,
             fix: Fix::Unreleased,

@@ -92,8 +92,13 @@ impl Baseline {
             library.bundle_for = Some(locked.bundle_for);
             library.overrides = locked.overrides.clone();
         }
-        let plan =
-            BuildPlan { targets, reuse: true, suites: SuiteScope::None, ..BuildPlan::default() };
+        let plan = BuildPlan {
+            targets,
+            reuse: true,
+            suites: SuiteScope::None,
+            only_locked_patches: true,
+            ..BuildPlan::default()
+        };
         let build = pipeline.build(&manifest, &plan).map_err(|Problems(problems)| {
             Problems(problems.into_iter().map(of_the_old_version).collect())
         })?;

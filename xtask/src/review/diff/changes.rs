@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::baseline::Baseline;
 use super::packages::{self, PackageChange};
+use super::patches::{self, PatchChange};
 use super::settings::{SettingChange, Settings};
 use super::source::SourceDiff;
 use crate::model::snapshot::{BuiltSize, Snapshot};
@@ -19,6 +20,7 @@ pub struct LibraryChange {
     pub version: BeforeAfter<Version>,
     pub settings: Vec<SettingChange>,
     pub packages: Vec<PackageChange>,
+    pub patches: Vec<PatchChange>,
     pub exports: Vec<ExportChange>,
     pub authority: AuthorityChange,
     pub size: BeforeAfter<BuiltSize>,
@@ -75,6 +77,7 @@ impl LibraryChange {
             version: BeforeAfter::of(locked, proposed, |side| side.version.clone()),
             settings: baseline.settings.library_changes(settings, name),
             packages: packages::compare(client, locked, proposed),
+            patches: patches::compare(locked, proposed),
             exports: exports(old, new),
             authority: AuthorityChange {
                 globals: NameChanges::of(old, new, |side| &side.authority.globals),

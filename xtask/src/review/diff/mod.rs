@@ -4,6 +4,7 @@ mod base;
 mod baseline;
 mod changes;
 mod packages;
+mod patches;
 mod settings;
 mod source;
 
@@ -13,6 +14,7 @@ pub use base::Base;
 pub use baseline::Baseline;
 pub use changes::{AuthorityChange, BeforeAfter, ExportChange, LibraryChange};
 pub use packages::{PackageChange, PackageFacts, SourceBuild};
+pub use patches::PatchChange;
 pub use settings::SettingChange;
 pub use source::{DiffSize, FileDiff};
 

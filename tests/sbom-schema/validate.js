@@ -6,7 +6,14 @@ const path = require('node:path');
 const { JsonStrictValidator } = require('@cyclonedx/cyclonedx-library/Validation');
 
 // Parts that only some projects have. A sample must show each, or it would go unchecked.
-const RARE_PARTS = ['"expression"', '"group"', 'cargo-vendored:shipped-in', '"hashes": []', '"pedigree"'];
+const RARE_PARTS = [
+  'cargo-vendored:provenance-repository',
+  '"expression"',
+  '"group"',
+  'cargo-vendored:shipped-in',
+  '"hashes": []',
+  '"pedigree"',
+];
 
 async function main(folder) {
   const validator = new JsonStrictValidator('1.6');

@@ -94,7 +94,14 @@ fn a_library_that_needs_fs_is_offered_in_a_form_that_loads() {
 
     let files = [("index.js", needs_fs), ("parse.js", portable)];
     project.registry.publish("disk", "1.0.0", &files, json!({"license": "MIT"}));
-    project.refuses("add disk", 1).says(&["the sandbox has no fs", "`--module disk/PATH`"]);
+    let before = project.files();
+    let refused = project.refuses("add disk", 1);
+    let refused = refused.says(&["has no fs", "out of index.js", "`--module disk/PATH`"]);
+    let copy = follow(&project, &refused).ok();
+    project.write(&format!("{}/index.js", copy.stdout.trim()), portable);
+    project.run("patch disk@1.0.0 --save").ok();
+    project.run("add disk").ok();
+    project.restore(&before);
     project.run("add disk --module disk/parse.js").ok();
 }
 

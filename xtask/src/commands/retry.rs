@@ -47,7 +47,9 @@ impl TypedCommand {
                 self.0.retain(|word| word != "--locked");
                 self.add("--accept", names);
             }
-            Amendment::AcceptProvenance(id) if matches!(&*command, "add" | "upgrade" | "regen") => {
+            Amendment::AcceptProvenance(id)
+                if matches!(&*command, "add" | "upgrade" | "regen" | "patch") =>
+            {
                 self.add("--accept-provenance", &id.to_string());
                 if !self.0.iter().any(|word| word.starts_with("--reason")) {
                     self.add("--reason", "say why");

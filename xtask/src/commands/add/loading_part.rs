@@ -11,7 +11,7 @@ use crate::model::package_id::PackageId;
 use crate::model::problem::Problem;
 use crate::model::wording::list;
 use crate::npm::UnpackedPackage;
-use crate::pipeline::{Build, Pipeline, missing_modules};
+use crate::pipeline::{Build, BuiltLibrary, Pipeline, missing_modules};
 
 /// Each try costs a build.
 const MAX_SUBPATHS: usize = 4;
@@ -47,11 +47,28 @@ pub fn with_cure(problem: Problem, pipeline: &Pipeline, build: &Build, args: &Ar
         let lead = format!("{lacking}{part} does load{condition}; if that suits your plugins,");
         return problem.or_retry(lead, amendment).and_retry(more);
     }
+    let (id, file) = requirer(built).unwrap_or((&root, "its code"));
     problem.hint(format!(
-        "{lacking}add only a file of the package that does without that, with `--module \
-         {name}/PATH`; or try an older release ({name}@VERSION) or dependency (`--override \
-         NAME@RANGE`), or a library that is made for browsers"
+        "{lacking}if plugins can do without that, run `cargo vendored patch {id}`, take the need out \
+         of {file} in the copy, save it, and add the library again; or add only a file that loads, \
+         with `--module {name}/PATH`; or try an older release or dependency (`--override NAME@RANGE`)"
     ))
+}
+
+/// The first bundled file that requires a module which the sandbox lacks.
+fn requirer(built: &BuiltLibrary) -> Option<(&PackageId, &str)> {
+    let contents = built.contents.as_ref()?;
+    let missing = missing_modules(&built.snapshot.authority).into_iter();
+    let literals = missing.flat_map(|it| ["'", "\""].map(|quote| format!("{quote}{it}{quote}")));
+    let literals = Vec::from_iter(literals);
+    contents.inputs.iter().find_map(|(id, paths)| {
+        let requires = |path: &&String| {
+            let file = contents.packages[id].files.get(*path);
+            let text = file.map(|it| String::from_utf8_lossy(&it.bytes).replace("node:", ""));
+            text.is_some_and(|text| literals.iter().any(|literal| text.contains(literal)))
+        };
+        Some((id, paths.iter().find(requires)?.as_str()))
+    })
 }
 
 /// What else the library needs to load with these flags; `None` if it does not load.

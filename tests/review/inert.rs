@@ -73,7 +73,8 @@ fn a_package_cannot_inject_through_a_review() {
     assert_inert_in_a_log(&markdown);
     let fence = "`".repeat(7);
     let parts: Vec<&str> = markdown.stdout.split(&format!("\n{fence}")).collect();
-    assert_eq!((parts.len(), parts[2]), (3, "\n\n</details>\n"));
+    assert_eq!((parts.len(), parts[4]), (5, "\n\n</details>\n"));
+    assert!(parts[1].starts_with("text\n  lib[") && parts[3].starts_with("diff\n"), "{parts:?}");
     assert_inert_in_markdown(parts[0]);
 }
 

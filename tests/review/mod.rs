@@ -3,6 +3,7 @@
 mod audit;
 mod audit_registries;
 mod base;
+mod behaviour;
 mod changes;
 mod inert;
 mod jobs;

@@ -16,6 +16,8 @@ pub(crate) struct WorkerSettings {
     pub(crate) registry: Registry,
     pub(crate) limits: Limits,
     pub(crate) app_version: String,
+    /// `None` for the host's own.
+    pub(crate) time_zone: Option<String>,
     pub(crate) executable: Option<PathBuf>,
     pub(crate) messages: Option<MessageSink>,
 }
@@ -42,7 +44,11 @@ impl WorkerSpec {
         WorkerSetup {
             version: VERSION.into(),
             limits: self.limits().clone(),
-            time_zone: time_zone::of_host(),
+            time_zone: self
+                .settings
+                .time_zone
+                .as_deref()
+                .map_or_else(time_zone::of_host, time_zone::of),
             grants: self.grants.clone(),
             reports_missing_grants: !self.plugin.declares_permissions(),
             main: self.plugin.main().into(),

@@ -11,10 +11,14 @@ const SYSTEM_DATABASE: &str = "/usr/share/zoneinfo";
 const LARGEST_FILE: u64 = 1 << 20;
 
 pub(super) fn of_host() -> HostTimeZone {
+    of(&env::var("TZ").unwrap_or_else(|_| system_setting()))
+}
+
+/// The zone that this value of `TZ` stands for.
+pub(super) fn of(setting: &str) -> HostTimeZone {
     let database = env::var_os("TZDIR").filter(|folder| !folder.is_empty());
     let database = database.map_or(SYSTEM_DATABASE.into(), PathBuf::from);
-    let setting = env::var("TZ").unwrap_or_else(|_| system_setting());
-    let setting = setting.strip_prefix(':').unwrap_or(&setting);
+    let setting = setting.strip_prefix(':').unwrap_or(setting);
     let path = database.join(setting);
     let file = read_rules(&path).unwrap_or_default();
     let name = if Path::new(setting).is_absolute() {

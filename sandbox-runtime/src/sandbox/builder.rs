@@ -138,6 +138,12 @@ impl Builder {
         self
     }
 
+    /// The zone of plugins' local time, spelt as in `TZ`. Default: the host's.
+    pub fn time_zone(mut self, zone: &str) -> Self {
+        self.settings.time_zone = Some(zone.into());
+        self
+    }
+
     /// For a host that is a shared library: a program whose `main` calls
     /// [`run_if_worker`](crate::run_if_worker). By default workers are the running executable.
     pub fn worker_executable(mut self, path: impl Into<PathBuf>) -> Self {

@@ -3,6 +3,7 @@
 use nodejs_semver::Version;
 
 use super::open::{self, OfflineFlag};
+use super::probe_flags::ProbeFlags;
 use crate::model::pinned_library::PinnedLibrary;
 use crate::model::problem::{Problem, Problems};
 use crate::model::spec::LibrarySpec;
@@ -10,7 +11,8 @@ use crate::output::report::CommandReport;
 use crate::output::review::{self, ReviewFormat};
 use crate::pipeline::{Build, BuildPlan, Pipeline, named_version};
 use crate::project::Access;
-use crate::review::diff::{Base, Baseline, Review};
+use crate::review::behaviour::Expecting;
+use crate::review::diff::{Base, Baseline, NewTests, Review};
 use crate::rules::blocking::ClassifiedProblems;
 use crate::rules::provenance;
 
@@ -38,6 +40,8 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: ReviewFormat,
     #[command(flatten)]
+    probe: ProbeFlags,
+    #[command(flatten)]
     network: OfflineFlag,
 }
 
@@ -50,9 +54,10 @@ struct Sides {
     mismatches: Vec<Problem>,
 }
 
-/// Writes nothing. What would stop the upgrade comes as warnings.
+/// Writes nothing but the tests that were asked for. What would stop the upgrade comes as warnings.
 pub fn run(args: Args) -> Result<CommandReport, Problems> {
-    let pipeline = open::pipeline_for_edit(Access::Read, &args.network)?;
+    let access = if args.probe.write_tests { Access::Write } else { Access::Read };
+    let pipeline = open::pipeline_for_edit(access, &args.network)?;
     let Sides { baseline, build, problems, mismatches } = match (&args.target, &args.base) {
         (Some(target), _) => of_upgrade(&pipeline, target, args.deps)?,
         (None, Some(revision)) => of_branch(&pipeline, revision, args.network.offline)?,
@@ -60,9 +65,16 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     };
     let ClassifiedProblems { blocking, warnings } = problems;
     let stopping = [&mismatches[..], &blocking].concat();
-    let review =
+    let mut review =
         Review::new(&baseline, &build, &pipeline.client, &stopping).with_sources(&baseline, &build);
-    let report = CommandReport::default().warnings(warnings);
+    let pinned = if args.base.is_some() { Expecting::After } else { Expecting::Before };
+    args.probe.probe(&mut review, &pipeline, &baseline, &build, pinned);
+    let NewTests { changes, notes } = NewTests::of(&review.libraries, &pipeline.project.files)?;
+    if !changes.is_empty() {
+        pipeline.project.commit(&pipeline.project.manifest, changes)?;
+    }
+    let report =
+        notes.into_iter().fold(CommandReport::default().warnings(warnings), CommandReport::note);
     let report = report.result(review::render(&review, args.format)).errors(mismatches);
     if blocking.is_empty() {
         return Ok(report);

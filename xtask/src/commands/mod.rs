@@ -12,6 +12,7 @@ mod init;
 mod notices;
 mod open;
 mod patch;
+mod probe_flags;
 mod regen;
 mod remove;
 mod retry;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::accept::AcceptProvenanceFlags;
 use super::open::{self, OfflineFlag};
+use super::probe_flags::ProbeFlags;
 use crate::model::code::ProblemCode;
 use crate::model::manifest::ProjectManifest;
 use crate::model::problem::{Problem, Problems};
@@ -14,7 +15,8 @@ use crate::output::review::{self, ReviewFormat};
 use crate::output::tables;
 use crate::pipeline::{AllowedUpdates, BuildPlan, Pipeline};
 use crate::project::Access;
-use crate::review::diff::{Baseline, Review};
+use crate::review::behaviour::Expecting;
+use crate::review::diff::{Baseline, NewTests, Review};
 use crate::rules::blocking::ClassifiedProblems;
 use crate::rules::{guardrail, versions};
 
@@ -39,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     deps: bool,
     /// Build, test and report, but write nothing
-    #[arg(long)]
+    #[arg(long, conflicts_with = "write_tests")]
     dry_run: bool,
     /// Accept globals or built-in modules that a library has begun to use
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -49,6 +51,8 @@ pub struct Args {
     format: ReviewFormat,
     #[command(flatten)]
     provenance: AcceptProvenanceFlags,
+    #[command(flatten)]
+    probe: ProbeFlags,
     #[command(flatten)]
     network: OfflineFlag,
 }
@@ -75,7 +79,8 @@ pub fn run(mut args: Args) -> Result<CommandReport, Problems> {
     let ClassifiedProblems { blocking, warnings } =
         build.classified(&pipeline.stored.lock, &plan.targets);
     let baseline = Baseline::recorded(&pipeline, &build, &plan.targets)?;
-    let review = Review::new(&baseline, &build, &pipeline.client, &blocking);
+    let mut review = Review::new(&baseline, &build, &pipeline.client, &blocking);
+    args.probe.probe(&mut review, &pipeline, &baseline, &build, Expecting::After);
 
     let mut report =
         CommandReport::default().warnings(warnings).result(review::render(&review, args.format));
@@ -86,8 +91,12 @@ pub fn run(mut args: Args) -> Result<CommandReport, Problems> {
     if args.dry_run || !blocking.is_empty() {
         return Ok(report.note("nothing was written").errors(blocking));
     }
-    pipeline.commit(&build)?;
-    Ok(report)
+    let NewTests { changes: suites, notes } =
+        NewTests::of(&review.libraries, &pipeline.project.files)?;
+    let mut changes = pipeline.changes(&build)?;
+    changes.extend(suites);
+    pipeline.project.commit(&build.manifest, changes)?;
+    Ok(notes.into_iter().fold(report, CommandReport::note))
 }
 
 /// The manifest with every target's pin moved.

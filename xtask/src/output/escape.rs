@@ -29,3 +29,15 @@ pub fn markdown(text: &str) -> String {
     }
     escaped
 }
+
+/// Printable `lines`, each with its line break, as a block of code in Markdown.
+pub fn fenced(language: &str, lines: &str) -> String {
+    // Only a fence at least as long as the opening one can close it.
+    let fence = "`".repeat(longest_run(lines).max(2) + 1);
+    format!("{fence}{language}\n{lines}{fence}")
+}
+
+/// The most backticks in a row.
+pub fn longest_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::escape::{inert_json, markdown, printable, printable_lines};
-use super::review_rows;
+use super::escape::{fenced, inert_json, longest_run, markdown, printable, printable_lines};
 use super::table::Table;
+use super::{behaviour, review_rows};
 use crate::review::diff::{FileDiff, Review};
 
 /// GitHub refuses a pull request's text above 65,536 characters, and a job's summary above 1 MiB.
@@ -44,6 +44,7 @@ fn as_text(review: &Review) -> String {
     }
     for library in &review.libraries {
         blocks.extend([review_rows::title(library), review_rows::table(library).to_string()]);
+        blocks.extend(behaviour::as_text(library));
     }
     blocks.extend(files(review).map(patch));
     blocks.join("\n\n")
@@ -77,9 +78,12 @@ fn markdown_sections(review: &Review) -> impl Iterator<Item = String> {
     };
     let settings = (!review.settings.is_empty())
         .then(|| section(SETTINGS_TITLE, review_rows::settings_table(&review.settings)));
-    let libraries = review.libraries.iter();
-    let libraries =
-        libraries.map(move |it| section(&review_rows::title(it), review_rows::table(it)));
+    let libraries = review.libraries.iter().map(move |it| {
+        let table = section(&review_rows::title(it), review_rows::table(it));
+        let calls =
+            behaviour::as_text(it).map(|calls| format!("\n\n{}", fenced("text", &(calls + "\n"))));
+        table + &calls.unwrap_or_default()
+    });
     settings.into_iter().chain(libraries)
 }
 
@@ -129,17 +133,11 @@ fn folded_patches(review: &Review, room: usize) -> Vec<String> {
     let (shown, mut blocks) =
         (String::from_iter(shown.into_iter().map(|it| it + "\n")), Vec::new());
     if !shown.is_empty() {
-        // Only a fence at least as long as the opening one can close it.
-        let fence = "`".repeat(longest_run(&shown).max(2) + 1);
         blocks.push("<details><summary>Diff of the bundled files</summary>".into());
-        blocks.extend([format!("{fence}diff\n{shown}{fence}"), "</details>".into()]);
+        blocks.extend([fenced("diff", &shown), "</details>".into()]);
     }
     blocks.extend(too_long(total - listed, &format!("{total} changed files")));
     blocks
-}
-
-fn longest_run(text: &str) -> usize {
-    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 /// The libraries' own files come first, so that no package can crowd them out.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::behaviour;
 use super::table::Table;
 use crate::model::snapshot::BuiltSize;
 use crate::model::wording::{self, list};
@@ -41,6 +42,7 @@ pub fn table(change: &LibraryChange) -> Table {
     rows.push(("bundle", size(&change.size, |size| size.bundle)));
     rows.push(("bytecode", size(&change.size, |size| size.bytecode)));
     rows.extend(change.tests.map(|tests| ("tests", tests.to_string())));
+    rows.extend(change.behaviour.iter().map(|found| ("behaviour", behaviour::summary(found))));
     if let Some(source) = &change.source {
         rows.push(("diff of bundled files", diff_size(&source.bundled)));
         rows.push(("diff of whole packages", diff_size(&source.whole)));

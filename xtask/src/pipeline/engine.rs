@@ -1,6 +1,6 @@
 //! The calls into the JavaScript engine that several steps make.
 
-use sandbox_runtime::{CompileError, Library, Registry, Sandbox};
+use sandbox_runtime::{Builder, CompileError, Library, Registry, Sandbox};
 use serde_json::Value;
 
 use crate::model::code::ProblemCode;
@@ -23,12 +23,17 @@ pub fn compile(library: &str, bundle: &str) -> Result<Vec<u8>, Problem> {
 
 /// A sandbox over bytecode that this process compiled or verified.
 pub fn sandbox_of(libraries: &[Library]) -> Result<Sandbox, Problem> {
+    Ok(builder_of(libraries)?.build())
+}
+
+/// As [`sandbox_of`], for a caller that has more to set.
+pub fn builder_of(libraries: &[Library]) -> Result<Builder, Problem> {
     let registry = Registry::encode(libraries);
     let digest = sha256(&registry);
     let registry = Registry::from_bytes(registry, &digest);
     let registry = registry
         .map_err(|error| Problem::unable(ProblemCode::Sandbox, error).hint(REPORT_FAULT))?;
-    Ok(Sandbox::builder().registry(registry).build())
+    Ok(Sandbox::builder().registry(registry))
 }
 
 /// Calls the function that `script` exports.

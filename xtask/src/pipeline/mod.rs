@@ -21,6 +21,7 @@ mod inspect;
 mod node_or_browser;
 mod patch;
 mod plan;
+pub mod probe;
 mod progress;
 mod provenance;
 mod resolve;
@@ -38,7 +39,7 @@ pub use bundle::BundleContents;
 pub use draft::PatchDraft;
 pub use inspect::{missing_globals, missing_modules};
 pub use plan::BuildPlan;
-pub use progress::Progress;
+pub use progress::{Progress, ShownTask};
 pub use provenance::{ProvenanceFindings, ProvenanceOptions};
 pub use resolve::{AllowedUpdates, MinimumAge, named_version};
 pub use scratch::TemporaryFolder;
@@ -99,6 +100,11 @@ impl Pipeline {
         let apps = project.apps().or_else(|_| self.project.apps())?;
         let client = self.project.client(&self.apps, offline)?;
         Ok(Self { project, stored, apps, client, start_progress: self.start_progress })
+    }
+
+    /// A display of progress, which clears itself when it is dropped.
+    pub fn progress(&self) -> Box<dyn Progress> {
+        (self.start_progress)()
     }
 
     /// The version to pin for `spec`. One that is ahead of the app is refused.

@@ -31,9 +31,14 @@ pub fn parse<T: Send>(
         }
         Ok(read(&parsed.program))
     };
+    on_deep_stack(work)?
+}
+
+/// Does `work` on a thread whose stack can hold a parse or a walk of anyone's code.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, ParseError> {
     thread::scope(|scope| {
         let reader = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-        reader.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+        Ok(reader.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
     })
 }
 

@@ -2,6 +2,7 @@
 //! advisories apply, and a bill of materials.
 
 pub mod audit;
+pub mod behaviour;
 pub mod diff;
 pub mod notices;
 pub mod sbom;

@@ -13,6 +13,7 @@ use super::source::SourceDiff;
 use crate::model::snapshot::{BuiltSize, Snapshot};
 use crate::npm::Client;
 use crate::pipeline::{Build, TestCounts};
+use crate::review::behaviour::Behaviour;
 
 #[derive(Serialize)]
 pub struct LibraryChange {
@@ -25,6 +26,9 @@ pub struct LibraryChange {
     pub authority: AuthorityChange,
     pub size: BeforeAfter<BuiltSize>,
     pub tests: Option<TestCounts>,
+    /// `None` with `--no-behaviour`, and for a library that is added or removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub behaviour: Option<Behaviour>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<SourceDiff>,
 }
@@ -86,6 +90,7 @@ impl LibraryChange {
             },
             size: BeforeAfter::of(old, new, |side| side.size),
             tests: built.and_then(|built| built.tests),
+            behaviour: None,
             source: None,
         }
     }

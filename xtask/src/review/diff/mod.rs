@@ -5,6 +5,7 @@ mod baseline;
 mod changes;
 mod packages;
 mod patches;
+mod probing;
 mod settings;
 mod source;
 
@@ -15,12 +16,14 @@ pub use baseline::Baseline;
 pub use changes::{AuthorityChange, BeforeAfter, ExportChange, LibraryChange};
 pub use packages::{PackageChange, PackageFacts, SourceBuild};
 pub use patches::PatchChange;
+pub use probing::NewTests;
 pub use settings::SettingChange;
 pub use source::{DiffSize, FileDiff};
 
 use crate::model::problem::Problem;
 use crate::npm::Client;
-use crate::pipeline::Build;
+use crate::pipeline::{Build, Pipeline};
+use crate::review::behaviour::Expecting;
 use settings::Settings;
 use source::SourceDiff;
 
@@ -48,6 +51,22 @@ impl Review {
             notes: baseline.notes.clone(),
             problems: problems.into(),
         }
+    }
+
+    /// Adds what probing finds. It builds the old side, if `baseline` has not and the code differs.
+    /// With `tests`, it also makes the assertions for [`NewTests`].
+    pub fn probe(
+        &mut self,
+        pipeline: &Pipeline,
+        baseline: &Baseline,
+        build: &Build,
+        tests: Option<Expecting>,
+    ) {
+        let behaviours = probing::behaviours(pipeline, baseline, build, tests);
+        self.libraries
+            .iter_mut()
+            .zip(behaviours)
+            .for_each(|(library, found)| library.behaviour = found);
     }
 
     /// Adds the source diffs, which take a [`Baseline::rebuilt`]. A removed library has none.

@@ -28,6 +28,8 @@ fn a_branch_is_compared_with_the_patches_as_they_were() {
     let (app, own) =
         (project.patch_app("app", "left@1.0.0", "first"), "vendored/patches/pad@1.0.0.patch");
     project.write(own, change("", "plain", "ours"));
+    project.write("app/setup.js", "require('child_process').execSync('patch-package');");
+    project.set_key("app/package.json", "scripts", json!({"postinstall": "node setup.js"}));
     project.run("regen").ok();
     project.commit();
     let old_hash = sha256(project.read(&app));

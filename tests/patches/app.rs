@@ -177,6 +177,16 @@ fn a_package_inside_a_tarball_is_patched_there() {
 }
 
 #[test]
+fn the_project_around_the_app_patches_what_it_supplies() {
+    let project = left_and_pad();
+    project.set_app_in("app/inner", &[]);
+    project.edit("registry.toml", "path = \"app\"", "path = \"app/inner\"");
+    project.patch_app("app", "left@1.0.0", "from outside");
+    project.run("regen").ok();
+    project.answers("answer", "from outside");
+}
+
+#[test]
 fn another_workspace_can_run_patch_package_at_the_root() {
     let project = left_and_pad();
     project.patch_app("app", "left@1.0.0", "patched");

@@ -48,6 +48,10 @@ fn one_that_does_not_stops_until_it_is_replaced_or_deleted() {
     project.follow_hint(&refusal.stderr, "patch left@3.0.0");
     project.edit("vendored/.edit/left@3.0.0/index.js", "other", "again");
     project.run("patch left@3.0.0 --save").ok();
+    let locked = project.read(OWN);
+    project.edit(OWN, "patched", "in no lock");
+    project.refuses("upgrade left@3.0.0", 1).says(&["would be lost"]);
+    project.write(OWN, locked);
     project.run("upgrade left@3.0.0").ok();
     project.answers("answer", "again");
 

@@ -88,6 +88,9 @@ impl CarriedPatches {
                     }
                     resolver.own.insert(new, &patch.text);
                     self.copies.insert(new.clone());
+                } else if !locked.packages[old].patches.contains(&patch.locked) {
+                    // It was edited since it was locked, so this may be the only copy of that work.
+                    continue;
                 }
                 self.succeeded.insert(old.clone());
             }

@@ -126,6 +126,9 @@ fn ends_in_crlf(line: &[u8]) -> bool {
 }
 
 fn with_lf(text: &[u8]) -> Vec<u8> {
+    if !text.contains(&b'\r') {
+        return text.to_vec();
+    }
     let parts = lines(text).flat_map(|line| match line.strip_suffix(b"\r\n") {
         Some(content) => [content, b"\n"],
         None => [line, b""],

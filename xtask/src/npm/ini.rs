@@ -22,7 +22,7 @@ pub fn parse(text: &str) -> BTreeMap<String, String> {
 }
 
 /// Takes off quotes, or else a trailing comment.
-fn unquote(text: &str) -> String {
+pub(super) fn unquote(text: &str) -> String {
     let text = text.trim();
     let mut bare = String::new();
     let mut characters = text.chars().peekable();
@@ -40,11 +40,4 @@ fn unquote(text: &str) -> String {
         serde_json::from_str(text).ok().or_else(|| within('"')).or_else(|| within('\''))
     };
     quoted(text).or_else(|| quoted(bare.trim())).unwrap_or_else(|| bare.trim().to_owned())
-}
-
-/// Yarn 1's lines of `key value` or `key: value`, each of which may be in quotes.
-pub fn parse_yarnrc(text: &str) -> Vec<(String, String)> {
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    let pairs = lines.filter_map(|line| line.split_once([' ', '\t']));
-    pairs.map(|(key, value)| (unquote(key.trim_end_matches(':')), unquote(value))).collect()
 }

@@ -1,7 +1,7 @@
-//! The patches that a plain install of the app applies, and which of its packages get each.
+//! The patches that the app is built with, and which of its packages get each.
 //!
 //! `table` reads those of npm, pnpm and bun, and `yarn` those of yarn. `patch_package` reads those
-//! that patch-package puts on top, if `scripts` finds that an install runs it.
+//! that patch-package puts on top, if `scripts` finds that the app runs it.
 
 mod copies;
 mod patch_package;
@@ -23,7 +23,7 @@ use copies::{PatchedCopies, PatchedCopy};
 pub struct AppPatches {
     /// What the package manager applies, and then what patch-package does.
     stages: [PatchedCopies; 2],
-    /// Files named for patch-package, each with its package's name, that no install applies.
+    /// Files named for patch-package, each with its package's name, that no script applies.
     pub idle: Vec<(String, String)>,
 }
 

@@ -1,4 +1,4 @@
-//! Finds where a plain install runs patch-package, by reading scripts as a shell would.
+//! Finds where the app runs patch-package, by reading its scripts as a shell would.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -8,29 +8,12 @@ use crate::app::discover::enclosing_package;
 use crate::app::file;
 use crate::app::inputs::InstallInputs;
 use crate::app::lockfile::LockfileLayout;
-use crate::app::manager::PackageManager;
 use crate::app::manifest::AppManifest;
-use crate::app::settings;
-use crate::app::spec::matches_wildcards;
 use crate::app::workspaces::WorkspaceGlobs;
 use crate::model::problem::Problem;
 
 pub const DEFAULT_FOLDER: &str = "patches";
 const PROGRAM: &str = "patch-package";
-/// Programs that take the names of scripts.
-const RUNNERS: &[&str] = &[
-    "npm",
-    "pnpm",
-    "yarn",
-    "bun",
-    "node",
-    "run",
-    "run-s",
-    "run-p",
-    "npm-run-all",
-    "npm-run-all2",
-    "concurrently",
-];
 /// Programs that only speak of their arguments.
 const INERT: &[&str] = &["echo", "printf", "which", "command", "type", "test", "["];
 
@@ -43,27 +26,15 @@ pub struct PatchRun {
     pub patches: PathBuf,
 }
 
-/// The runs that an install makes.
+/// The runs that any script makes. A team that turns install scripts off, or runs patch-package in
+/// its build, ships a patched app all the same.
 pub fn runs(inputs: &InstallInputs) -> Result<Vec<PatchRun>, Problem> {
-    let is_berry = matches!(&inputs.lockfile.layout, LockfileLayout::Graph(it) if it.is_berry);
-    let events: &[&str] = match inputs.found.manager {
-        PackageManager::Npm => &["dependencies", "install", "prepublish", "prepare"],
-        PackageManager::Yarn if is_berry => &["install"],
-        PackageManager::Yarn => &["install", "prepublish", "prepare"],
-        PackageManager::Pnpm | PackageManager::Bun => &["install", "prepare"],
-    };
     let mut runs = Vec::new();
     for folder in &folders_with_scripts(inputs) {
         let Ok(Some(manifest)) = AppManifest::read(folder) else { continue };
-        // `preinstall` comes before there is anything to patch.
-        let followed = HashSet::from(["preinstall".into()]);
-        let mut reader = ScriptReader { manifest: &manifest, folder, followed, runs: &mut runs };
-        events.iter().try_for_each(|event| reader.script(event))?;
-    }
-    if !runs.is_empty() && !is_berry {
-        let ignored = settings::ignores_scripts(&inputs.found);
-        if ignored.map_err(|why| unknown(why).hint("mend that file"))? {
-            runs.clear();
+        let mut reader = ScriptReader { read: HashSet::new(), runs: &mut runs };
+        for text in manifest.get("scripts").pairs().filter_map(|(_, script)| script.text()) {
+            reader.commands(text, folder)?;
         }
     }
     Ok(runs)
@@ -86,25 +57,12 @@ fn folders_with_scripts(inputs: &InstallInputs) -> BTreeSet<PathBuf> {
 }
 
 struct ScriptReader<'a> {
-    manifest: &'a AppManifest,
-    folder: &'a Path,
-    followed: HashSet<String>,
+    /// The files that were read already, since they may name each other.
+    read: HashSet<String>,
     runs: &'a mut Vec<PatchRun>,
 }
 
 impl ScriptReader<'_> {
-    /// Reads a script, and those that run before and after it.
-    fn script(&mut self, name: &str) -> Result<(), Problem> {
-        for name in ["pre", "", "post"].map(|prefix| format!("{prefix}{name}")) {
-            if let Some(text) = self.manifest.get("scripts").get(&name).text()
-                && self.followed.insert(name)
-            {
-                self.commands(text, self.folder)?;
-            }
-        }
-        Ok(())
-    }
-
     fn commands(&mut self, text: &str, start: &Path) -> Result<(), Problem> {
         let mut current = start.to_owned();
         // An operator needs no spaces around it. One inside quotes changes only that word.
@@ -126,15 +84,8 @@ impl ScriptReader<'_> {
     }
 
     fn command(&mut self, words: &[String], current: &Path) -> Result<(), Problem> {
-        let scripts = self.manifest.get("scripts");
-        let mut has_runner = false;
         for (index, word) in words.iter().enumerate() {
-            let pattern = word.strip_prefix("npm:").unwrap_or(word);
-            let named = scripts.pairs().filter(|(name, _)| matches_wildcards(pattern, name));
-            let named = Vec::from_iter(named.filter(|_| has_runner));
-            if !named.is_empty() {
-                named.iter().try_for_each(|(name, _)| self.script(name))?;
-            } else if word.contains(' ') {
+            if word.contains(' ') {
                 self.commands(word, current)?;
             } else if word.split(['/', '@']).any(|part| part == PROGRAM) {
                 self.run(&words[index + 1..], current);
@@ -142,7 +93,6 @@ impl ScriptReader<'_> {
             } else if word.contains(['.', '/']) {
                 self.file(word, current)?;
             }
-            has_runner |= RUNNERS.contains(&&**word);
         }
         Ok(())
     }
@@ -151,7 +101,7 @@ impl ScriptReader<'_> {
     fn file(&mut self, path: &str, current: &Path) -> Result<(), Problem> {
         let is_script = |end: &str| path.ends_with(end) && !path.contains("node_modules/");
         let is_program = [".js", ".cjs", ".mjs", ".ts", ".mts"].into_iter().any(is_script);
-        if !(is_program || is_script(".sh")) || !self.followed.insert(format!("./{path}")) {
+        if !(is_program || is_script(".sh")) || !self.read.insert(path.into()) {
             return Ok(());
         }
         let text = file::read(&current.join(path)).ok().flatten().unwrap_or_default();

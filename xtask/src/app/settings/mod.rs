@@ -6,12 +6,10 @@ mod bun;
 mod install;
 mod npm;
 mod pnpm;
-mod scripts;
 mod values;
 mod yarn;
 
 pub use install::{Linker, ManagerSettings};
-pub use scripts::ignores_scripts;
 
 use super::discover::LockfileLocation;
 use super::lockfile::LockfileLayout;

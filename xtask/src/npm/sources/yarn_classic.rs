@@ -26,10 +26,13 @@ pub fn read(app: &AppInstall, npm: &NpmSources) -> Result<Npmrc, ConfigError> {
     Ok(merged)
 }
 
+/// Lines of `key value` or `key: value`, each of which may be in quotes.
 fn yarnrc(file: &Path, environment: &Environment) -> Result<Npmrc, ConfigError> {
     let mut npmrc = Npmrc::empty(environment);
-    for (key, value) in ini::parse_yarnrc(&settings_file::text(file)?) {
-        npmrc.set_text(&key, &value, file);
+    let text = settings_file::text(file)?;
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    for (key, value) in lines.filter_map(|line| line.split_once([' ', '\t'])) {
+        npmrc.set_text(&ini::unquote(key.trim_end_matches(':')), &ini::unquote(value), file);
     }
     Ok(npmrc)
 }

@@ -70,7 +70,7 @@ pub fn unused_files(own: &OwnPatches, lock: &Lock) -> Vec<Problem> {
 }
 
 /// Decisions about releases that are gone, and the app's files that look like patches of a locked
-/// package and that no install applies.
+/// package and that no script applies.
 pub fn warnings(rules: PatchRules, lock: &Lock) -> Vec<Problem> {
     let unused = rules.skipped.iter().filter(|it| !lock.has(&it.package));
     let mut warnings =
@@ -82,11 +82,11 @@ pub fn warnings(rules: PatchRules, lock: &Lock) -> Vec<Problem> {
         let idle = listed.app.idle_patches().iter();
         for (_, file) in idle.filter(|(name, _)| !lock.releases_of(name).is_empty()) {
             let message = format!(
-                "{file} is not applied, because installing {} does not run patch-package on it",
+                "{file} is not applied, because no script of {} runs patch-package on it",
                 listed.label
             );
-            let hint = "if the app is meant to have it, run patch-package from its `postinstall` \
-                script, and do not set `ignore-scripts`";
+            let hint =
+                "if the app is meant to have it, run patch-package from its `postinstall` script";
             warnings.push(Problem::unable(ProblemCode::Patch, message).hint(hint));
         }
     }

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use nodejs_semver::Version;
 
-use super::{App, Unresolved};
+use super::label::AppLabel;
+use super::loaded::App;
+use super::unresolved::Unresolved;
 use crate::model::manifest::AppPath;
 use crate::model::problem::Problem;
 
@@ -19,10 +21,6 @@ pub struct ListedApp {
     pub app: App,
     pub label: AppLabel,
 }
-
-/// What tells an app from the others: its folder, as `registry.toml` spells it. An only app has none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct AppLabel(pub Option<String>);
 
 /// A version, and the app that has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,13 +67,6 @@ impl Apps {
 
 fn lowest(versions: impl IntoIterator<Item = AppVersion>) -> Option<AppVersion> {
     versions.into_iter().min_by(|a, b| a.version.cmp(&b.version))
-}
-
-impl fmt::Display for AppLabel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the app")?;
-        self.0.as_ref().map_or(Ok(()), |path| write!(f, " in {path}"))
-    }
 }
 
 impl fmt::Display for AppVersion {

@@ -1,7 +1,7 @@
 //! Why the app has no version of a package, and what mends that.
 
-use super::apps::AppLabel;
 use super::file::FileError;
+use super::label::AppLabel;
 use super::manager::PackageManager;
 use super::spec::NonRegistry;
 

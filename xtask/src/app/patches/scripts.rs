@@ -33,7 +33,7 @@ pub fn runs(inputs: &InstallInputs) -> Result<Vec<PatchRun>, Problem> {
     for folder in &folders_with_scripts(inputs) {
         let Ok(Some(manifest)) = AppManifest::read(folder) else { continue };
         let mut reader = ScriptReader { read: HashSet::new(), runs: &mut runs };
-        for text in manifest.get("scripts").pairs().filter_map(|(_, script)| script.text()) {
+        for (_, text) in manifest.get("scripts").pairs() {
             reader.commands(text, folder)?;
         }
     }

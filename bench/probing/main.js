@@ -4,9 +4,10 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { run } from '../src/process.js';
+import { scoreFirstSuites } from './first-suite.js';
 import { installed, project, ROOT } from './pair.js';
 
-const options = { show: { type: 'boolean' }, tool: { type: 'string' } };
+const options = { 'first-suite': { type: 'boolean' }, show: { type: 'boolean' }, tool: { type: 'string' } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const [file, ...only] = positionals;
 
@@ -77,4 +78,5 @@ its time of CPU                    ${spread('cpu')}`);
 
 const tool = values.tool ? resolve(values.tool) : buildTool();
 const pairs = JSON.parse(readFileSync(file, 'utf8')).filter((pair) => only.length === 0 || only.includes(pair.package));
-summarise(pairs.map((pair) => score(tool, pair)));
+if (values['first-suite']) scoreFirstSuites(tool, pairs);
+else summarise(pairs.map((pair) => score(tool, pair)));

@@ -27,13 +27,29 @@ export function installed(name, version) {
   return folder(`${name}@${version}`, (cwd) => run(['npm', 'install', `${name}@${version}`, ...NPM_FLAGS], { cwd }));
 }
 
+/** Makes a project that pins the old release. Gives what `add` printed, and its seconds. */
+function addOld(tool, pair, cwd) {
+  const vendored = (...args) => run([tool, 'vendored', ...args], { cwd });
+  writeFileSync(join(cwd, 'package-lock.json'), '{"lockfileVersion": 3, "packages": {"": {}}}');
+  vendored('init', '--app', '.');
+  const flags = ['--module', pair.module, '--sandbox-only', 'scoring', ...pair.flags];
+  const started = performance.now();
+  const printed = vendored('add', `${pair.package}@${pair.old}`, ...flags);
+  return { printed, seconds: (performance.now() - started) / 1000 };
+}
+
 /** A project after `add` of the old release. The new one is in the cache. */
 export function project(tool, pair) {
   return folder(`${pair.package}@${pair.old}..${pair.new}`, (cwd) => {
-    const vendored = (...args) => run([tool, 'vendored', ...args], { cwd });
-    writeFileSync(join(cwd, 'package-lock.json'), '{"lockfileVersion": 3, "packages": {"": {}}}');
-    vendored('init', '--app', '.');
-    vendored('add', `${pair.package}@${pair.old}`, '--module', pair.module, '--sandbox-only', 'scoring', ...pair.flags);
-    vendored('diff', `${pair.package}@${pair.new}`, '--no-behaviour');
+    addOld(tool, pair, cwd);
+    run([tool, 'vendored', 'diff', `${pair.package}@${pair.new}`, '--no-behaviour'], { cwd });
   });
+}
+
+/** A project that no earlier run has touched, with what `addOld` gives. */
+export function freshProject(tool, pair) {
+  const name = `first-suite-${pair.package}@${pair.old}`.replaceAll('/', '+');
+  rmSync(join(SCRATCH, name), { recursive: true, force: true });
+  const cwd = folder(name, () => {});
+  return { cwd, ...addOld(tool, pair, cwd) };
 }

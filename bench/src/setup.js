@@ -96,7 +96,7 @@ function addAllLibraries(vendored) {
   write('thirty/registry.toml', manifest.replace('examples/app', '../peers').replace(/^licenses = .*/m, ''));
   for (const name of Object.keys(requirePeer('./package.json').dependencies).filter((name) => !pins()[name])) {
     const module = name === '@faker-js/faker' ? `${name}/locale/en` : name;
-    vendored('add', name, '--module', module, '--dynamic-code');
+    vendored('add', name, '--module', module, '--dynamic-code', '--no-behaviour');
   }
 }
 

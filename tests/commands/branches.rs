@@ -36,7 +36,7 @@ fn generated_project(random: &mut fastrand::Rng) -> Project {
             let extra = json!({"dependencies": dependencies, "scripts": scripts});
             project.publish(&format!("{name}@{version}"), &source, extra);
         }
-        project.run(&format!("add {name}@1.0.0")).ok();
+        project.run(&format!("add {name}@1.0.0 --no-behaviour")).ok();
     }
     project.commit();
     project

@@ -1,8 +1,10 @@
 //! Each command, through the real binary.
 
 mod add;
+mod against_node;
 mod branches;
 mod check;
+mod first_suite;
 mod guardrail;
 mod help;
 mod hints;

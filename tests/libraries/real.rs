@@ -28,7 +28,7 @@ fn lodash_es_stays_strict() {
         const type = _.once(function () { 'use strict'; return typeof this; }).call('text');\n\
         assert.strictEqual(type, 'string');",
     );
-    project.run("add lodash-es --dynamic-code").ok();
+    project.run("add lodash-es --dynamic-code --no-behaviour").ok();
 }
 
 #[test]
@@ -66,8 +66,9 @@ fn popular_libraries_give_nodes_answers_in_the_sandbox() {
     let mut failures = Vec::new();
     for Case { package, version, module, probe, expect, dynamic_code } in &cases {
         let flag = if *dynamic_code { "--dynamic-code" } else { "" };
-        let mut outcome =
-            run(&format!("add {package}@{version} --module {module} --sandbox-only probe {flag}"));
+        let mut outcome = run(&format!(
+            "add {package}@{version} --module {module} --sandbox-only probe --no-behaviour {flag}"
+        ));
         if outcome.code == 0 {
             let expect = Value::from(expect.as_str());
             project.set_suite(

@@ -13,7 +13,7 @@ fn releases(old: &str, new: &str) -> Project {
     let project = Project::new(&["left@2.0.0"]);
     project.publish("left@1.0.0", old, json!({}));
     project.publish("left@2.0.0", new, json!({}));
-    project.run("add left@1.0.0").ok();
+    project.run("add left@1.0.0 --no-behaviour").ok();
     project
 }
 
@@ -133,7 +133,7 @@ fn inputs_come_from_the_readme_the_types_and_the_suite() {
         let files = [("index.js", &*source), ("README.md", readme), ("index.d.ts", types)];
         project.registry.publish("left", version, &files, json!({"license": "MIT"}));
     }
-    project.run("add left@1.0.0").ok();
+    project.run("add left@1.0.0 --no-behaviour").ok();
     project.set_suite("left", "assert.ok(require('left').suite('key of suite'));");
     let found = differences(project.run("diff left --format json"));
     for name in ["readme", "types", "suite"] {
@@ -225,7 +225,7 @@ fn a_change_of_only_a_dependency_or_an_entry_file_is_probed() {
         "exports.pad = require('pad');",
         json!({"dependencies": {"pad": "^1.0.0"}}),
     );
-    project.run("add left").ok();
+    project.run("add left --no-behaviour").ok();
     project.publish("pad@1.1.0", "module.exports = () => 'new';", json!({}));
     assert_found(&differences(project.run("diff left --deps --format json")), &["'old' -> 'new'"]);
 

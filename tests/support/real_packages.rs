@@ -44,8 +44,8 @@ fn download(folder: &Path, name: &str, version: &str) -> String {
     };
     write("package.json", "{}");
     write("package-lock.json", r#"{"lockfileVersion": 3}"#);
-    let log =
-        run(&["init"]) + &run(&["add", &format!("{name}@{version}"), "--sandbox-only", "tests"]);
+    let log = run(&["init"])
+        + &run(&["add", &format!("{name}@{version}"), "--sandbox-only", "tests", "--no-behaviour"]);
 
     let fetched = fs::read_dir(project.path().join("cache/tarballs")).into_iter().flatten();
     for tarball in fetched.map(|entry| entry.unwrap().path()) {

@@ -5,7 +5,7 @@ use crate::model::paths;
 use crate::model::problem::Problems;
 use crate::model::wording::list;
 use crate::output::report::CommandReport;
-use crate::pipeline::{BuildPlan, starter_suite};
+use crate::pipeline::{BuildPlan, is_unedited};
 use crate::project::{Access, FileChange};
 use crate::rules;
 use crate::rules::blocking::ClassifiedProblems;
@@ -40,8 +40,7 @@ pub fn run(Args { name, network }: Args) -> Result<CommandReport, Problems> {
     }
 
     let mut changes = pipeline.changes(&build)?;
-    let starter = project.files.snapshot(&name).as_ref().map(starter_suite);
-    if starter.is_some() && starter == project.files.read(&paths::suite(&name))? {
+    if project.files.read(&paths::suite(&name))?.is_some_and(|suite| is_unedited(&suite)) {
         changes.push(FileChange::delete(paths::suite(&name)));
     }
     project.commit(&build.manifest, changes)?;

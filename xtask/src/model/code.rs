@@ -69,7 +69,7 @@ pub enum ProblemCode {
     MissingModule,
     /// No `registry.toml` was found.
     NoProject,
-    /// Node could not be started.
+    /// Node could not be started, or answers otherwise than the sandbox.
     Node,
     /// The registry has no such package or release.
     NotFound,

@@ -25,12 +25,16 @@ pub fn summary(Behaviour { calls, differences, unprobed, .. }: &Behaviour) -> St
 
 /// Each call with its two answers; `None` if there is no difference.
 pub fn as_text(LibraryChange { name: library, behaviour, .. }: &LibraryChange) -> Option<String> {
-    let behaviour = behaviour.as_ref()?;
+    listed(library, behaviour.as_ref()?, ["before", "after "])
+}
+
+/// As [`as_text`], with a label for each side. The labels are of one length.
+pub fn listed(library: &str, behaviour: &Behaviour, [first, second]: [&str; 2]) -> Option<String> {
     let lines = behaviour.differences.iter().map(|Difference { module, call, before, after }| {
         let whose = if module == library { String::new() } else { format!("  // lib is {module}") };
         let [call, before, after] =
             [call.clone() + &whose, shortened(before), shortened(after)].map(|it| printable(&it));
-        format!("  {call}\n    before  {before}\n    after   {after}")
+        format!("  {call}\n    {first}  {before}\n    {second}  {after}")
     });
     Some(Vec::from_iter(lines).join("\n")).filter(|text| !text.is_empty())
 }

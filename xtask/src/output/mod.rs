@@ -1,7 +1,7 @@
 //! Reports as text, JSON, Markdown and annotations, and the one place that prints them. Results go
 //! to stdout, progress and errors to stderr, and text from packages and registries stays text.
 
-mod behaviour;
+pub mod behaviour;
 pub mod escape;
 pub mod gate;
 mod github;

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sandbox_runtime::Library;
+
 use super::bundle::BundleContents;
-use super::test::TestCounts;
+use super::engine;
+use super::test::{self, TestCounts};
 use crate::model::lock::Lock;
 use crate::model::manifest::ProjectManifest;
 use crate::model::paths::{self, LOCK};
-use crate::model::problem::Problem;
+use crate::model::problem::{Problem, Problems};
 use crate::model::snapshot::Snapshot;
 use crate::model::text;
 use crate::project::{FileChange, ProjectFiles};
@@ -46,6 +49,22 @@ pub struct BuiltLibrary {
     pub tests: Option<TestCounts>,
     /// A first suite, for a library that is being added without one.
     pub starter_suite: Option<String>,
+}
+
+impl BuiltLibrary {
+    /// Adds `tests` to its first suite, if that then passes. `libraries` are it and its peers.
+    pub fn extend_starter_suite(
+        &mut self,
+        tests: &str,
+        libraries: &[Library],
+    ) -> Result<(), Problems> {
+        let suite = test::starter_suite(&self.snapshot, tests);
+        let outcome =
+            test::in_sandbox(&engine::sandbox_of(libraries)?, &libraries[0].name, Some(&suite));
+        Problems::unless_empty(outcome.problems)?;
+        (self.starter_suite, self.tests) = (Some(suite), Some(outcome.counts));
+        Ok(())
+    }
 }
 
 impl Build {

@@ -53,7 +53,7 @@ pub fn examine(
             // A starter suite is made from the exports, so it has to wait for them.
             Some(None) if added == Some(name) => {
                 let inspection = inspect();
-                let starter = test::starter_suite(&inspection.snapshot);
+                let starter = test::starter_suite(&inspection.snapshot, "");
                 (inspection, Some(test(Some(&starter))), Some(starter))
             }
             Some(source) => {

@@ -43,7 +43,7 @@ pub use progress::{Progress, ShownTask};
 pub use provenance::{ProvenanceFindings, ProvenanceOptions};
 pub use resolve::{AllowedUpdates, MinimumAge, named_version};
 pub use scratch::TemporaryFolder;
-pub use test::{SuiteScope, TestCounts, starter_suite};
+pub use test::{SuiteScope, TestCounts, is_unedited};
 
 use crate::app::Apps;
 use crate::model::lock::StoredLock;
@@ -60,8 +60,9 @@ use assemble::Assembled;
 use carry::CarriedPatches;
 use compile::BytecodeOrigin;
 use examine::Examined;
+use probe::{ConfinedNode, NodeSide};
 use provenance::ProvenanceChecker;
-use resolve::Resolver;
+use resolve::{DependencyTree, Resolver};
 use test::DueSuites;
 
 /// Builds one project. It hands each step only the parts that the step needs.
@@ -227,16 +228,28 @@ impl Pipeline {
         &self,
         names: &BTreeSet<String>,
     ) -> Result<(BTreeMap<String, TestCounts>, Vec<Problem>), Problems> {
-        let Project { manifest, files, .. } = &self.project;
-        let progress = &*(self.start_progress)();
+        let (files, progress) = (&self.project.files, &*(self.start_progress)());
+        let trees = self.trees(progress)?;
+        let suites = names.iter().map(|name| Ok((name.clone(), files.read(&paths::suite(name))?)));
+        test::in_node(&trees, &suites.collect::<Result<DueSuites, Problem>>()?, progress)
+    }
+
+    /// The unbundled packages in a confined Node, for calls to `modules`.
+    pub fn node_side(&self, modules: &[String]) -> Result<NodeSide, Problems> {
+        let node = ConfinedNode::find()?;
+        let folder = test::install(&self.trees(&*self.progress())?)?;
+        Ok(NodeSide::start(node, folder, modules)?)
+    }
+
+    /// The locked and patched packages of every library.
+    fn trees(&self, progress: &dyn Progress) -> Result<Vec<DependencyTree>, Problems> {
+        let manifest = &self.project.manifest;
         let resolver = self.resolver(manifest, progress)?;
         let trees = manifest
             .libraries
             .par_iter()
             .map(|(_, library)| resolver.tree(library, AllowedUpdates::Keep));
-        let trees = Problems::collect(trees.collect::<Vec<_>>())?;
-        let suites = names.iter().map(|name| Ok((name.clone(), files.read(&paths::suite(name))?)));
-        test::in_node(&trees, &suites.collect::<Result<DueSuites, Problem>>()?, progress)
+        Problems::collect(trees.collect::<Vec<_>>())
     }
 
     /// What must change on disk, apart from `registry.toml`, for the project to be `build`.

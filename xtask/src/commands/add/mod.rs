@@ -1,6 +1,7 @@
 //! `add`: vendor one more library.
 
 mod already_there;
+mod first_suite;
 mod loading_part;
 
 use super::accept::AcceptProvenanceFlags;
@@ -52,6 +53,9 @@ pub struct Args {
     /// Use this range for a dependency, whatever the library's packages ask for
     #[arg(long = "override", value_name = "NAME@RANGE", value_parser = name_and_range)]
     overrides: Vec<(String, String)>,
+    /// Record no calls in the first suite, which then checks only the exports
+    #[arg(long)]
+    no_behaviour: bool,
     #[command(flatten)]
     provenance: AcceptProvenanceFlags,
     #[command(flatten)]
@@ -65,7 +69,7 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
     if let Some(library) = pipeline.project.manifest.libraries.get(name) {
         return Err(already_there::refusal(library, &pipeline.stored.lock, &args).into());
     }
-    let build = try_adding(&pipeline, &args)
+    let mut build = try_adding(&pipeline, &args)
         .map_err(|Problems(problems)| Problems(problems.into_iter().map(without_line).collect()))?;
     let ClassifiedProblems { blocking, warnings } =
         build.classified(&pipeline.stored.lock, &[name.clone()].into());
@@ -82,8 +86,9 @@ pub fn run(args: Args) -> Result<CommandReport, Problems> {
         return Ok(report.errors(cured.map(without_line)));
     }
     let lacking = lacks(&build, name)?;
+    let suite = first_suite::complete(&pipeline, &mut build, &args);
     pipeline.commit(&build)?;
-    Ok(announce(report, &build, name).warnings(lacking))
+    Ok(announce(report, &build, name, suite).warnings(lacking))
 }
 
 /// Builds the project with the library, in memory.
@@ -152,7 +157,12 @@ fn unless_part_of_node(problem: Problem, name: &str) -> Problem {
     ))
 }
 
-fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandReport {
+fn announce(
+    mut report: CommandReport,
+    build: &Build,
+    name: &str,
+    suite: Option<String>,
+) -> CommandReport {
     let library = &build.manifest.libraries[name];
     let uses = if library.uses.is_empty() {
         "no host global and no built-in module".into()
@@ -177,8 +187,10 @@ fn announce(mut report: CommandReport, build: &Build, name: &str) -> CommandRepo
     if !peers.is_empty() {
         report = report.result(format!("It shares {}", list(peers)));
     }
-    if build.libraries[name].starter_suite.is_some() {
-        report = report.result(format!("Wrote a starter suite: {}", paths::suite(name)));
+    if let Some(holds) = suite {
+        report = report
+            .result(format!("Wrote a starter suite: {}", paths::suite(name)))
+            .result(printable(&holds));
     }
     report.result(format!("\n{}", tables::build(build, |built| built.tests.is_some())))
 }

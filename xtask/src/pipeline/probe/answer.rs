@@ -19,6 +19,8 @@ pub struct Reply {
     pub polluted: bool,
     /// A `throw` statement threw its error, and not the engine. Only a traced side knows.
     pub deliberate: bool,
+    /// The name of the error, where it has no answer for want of a global, a module or `eval`.
+    pub lack: Option<String>,
     /// The functions that it entered and the turns that its loops took, on a traced side.
     pub steps: u64,
     /// The points that it passed on a traced side, as the driver packs them.
@@ -104,6 +106,7 @@ impl Reply {
             by_chance: flags.contains('c'),
             polluted: flags.contains('p'),
             deliberate: flags.contains('d'),
+            lack: result.strip_prefix('?').and_then(|name| serde_json::from_str(name).ok()),
             steps: steps.parse().ok()?,
             trace: parts.next()?.to_owned(),
         })

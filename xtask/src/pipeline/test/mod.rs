@@ -6,8 +6,8 @@ mod sandboxed;
 mod scope;
 mod starter;
 
-pub use node::in_node;
+pub use node::{in_node, install};
 pub use outcome::{SuiteOutcome, TestCounts};
 pub use sandboxed::in_sandbox;
 pub use scope::{DueSuites, SuiteScope, due_suites};
-pub use starter::starter_suite;
+pub use starter::{is_unedited, starter_suite};

@@ -55,7 +55,7 @@ pub fn in_node(
 
 /// Each library gets its own tree, and a link at the top through which suites and dependents find
 /// it: one instance, as in the sandbox.
-fn install(trees: &[DependencyTree]) -> Result<ScratchFolder, Problem> {
+pub fn install(trees: &[DependencyTree]) -> Result<ScratchFolder, Problem> {
     let mut scratch = ScratchFolder::new()?;
     for (index, tree) in trees.iter().enumerate() {
         scratch.install(&format!("{index}/"), tree, |_| true)?;

@@ -1,30 +1,36 @@
 //! The first suite that `add` writes.
 
-use serde_json::Value;
-
+use crate::model::integrity::sha256;
 use crate::model::snapshot::Snapshot;
+use crate::pipeline::probe::{Assertion, Quoted, access};
 
-/// A suite that holds each module to the exports that it has now.
-pub fn starter_suite(snapshot: &Snapshot) -> String {
-    let quote = |text: &str| Value::from(text);
+const LAST_LINE: &str = "\n// `remove` deletes this file unless it was edited, which it tells by: ";
+
+/// A suite that holds each module to the exports that it has now, followed by `more_tests`.
+pub fn starter_suite(snapshot: &Snapshot, more_tests: &str) -> String {
     let mut suite = String::from(include_str!("starter.txt"));
     for (specifier, module) in &snapshot.modules {
-        let title = quote(&format!("{specifier} keeps its exports"));
-        suite += &format!(
-            "\ntest({title}, () => {{\n  const library = require({});\n",
-            quote(specifier)
-        );
-        suite += &format!("  assert.strictEqual(typeof library, {});\n", quote(&module.kind));
+        let check = |path: String, kind: &str| {
+            format!("assert.strictEqual(typeof lib{path}, {});", Quoted(kind))
+        };
         // Underscored names are private by custom, and come and go between releases.
-        for (name, kind) in
-            module.exports.iter().filter(|(name, kind)| !name.starts_with('_') && *kind != "getter")
-        {
-            let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            let access = if is_word { format!(".{name}") } else { format!("[{}]", quote(name)) };
-            suite += &format!("  assert.strictEqual(typeof library{access}, {});\n", quote(kind));
-        }
-        suite += "});\n";
+        let public = module
+            .exports
+            .iter()
+            .filter(|(name, kind)| !name.starts_with('_') && *kind != "getter");
+        let mut checks = vec![check(String::new(), &module.kind)];
+        checks.extend(public.map(|(name, kind)| check(access(name), kind)));
+        let all = Assertion { module: specifier.clone(), statement: checks.join("\n  ") };
+        suite += &format!("\n{}", all.as_test(&format!("{specifier} keeps its exports")));
     }
-    suite
+    with_digest(&(suite + more_tests))
+}
+
+/// Whether a suite is as `add` wrote it, and so holds nobody's work.
+pub fn is_unedited(suite: &str) -> bool {
+    suite.rsplit_once(LAST_LINE).is_some_and(|(tests, _)| with_digest(tests) == suite)
+}
+
+fn with_digest(tests: &str) -> String {
+    format!("{tests}{LAST_LINE}{}\n", &sha256(tests)[..12])
 }

@@ -129,7 +129,7 @@ impl Judge {
             self.versions.iter().fold(text.to_owned(), |text, version| text.replace(version, "\0"))
         };
         // A stack trace cites the bundle, whose lines move with any change.
-        let has_trace = |text: &str| text.contains("vendored/dist/");
+        let has_trace = |text: &str| text.contains("vendored/dist/") || text.contains("\n    at ");
         !has_trace(old) && !has_trace(new) && without_versions(old) != without_versions(new)
     }
 

@@ -54,7 +54,7 @@ impl Rank {
 }
 
 /// How unlike the documented calls a call is.
-fn strangeness(call: &Call, examples: &Examples) -> usize {
+pub fn strangeness(call: &Call, examples: &Examples) -> usize {
     let of_step = |index: usize| {
         let (name, arguments) =
             (call.name_at(index), call.steps[index].arguments().map_or(&[][..], Vec::as_slice));
@@ -186,7 +186,7 @@ impl Finder<'_> {
 }
 
 /// Whether a call reads an export such as `lib.version`, which may be numbers and not a text.
-fn reads_the_release(call: &Call) -> bool {
+pub fn reads_the_release(call: &Call) -> bool {
     let path = call
         .steps
         .iter()

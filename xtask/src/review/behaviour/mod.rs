@@ -1,10 +1,12 @@
 //! What a change does to a library's answers, found by calling both versions side by side.
 
+mod against_node;
 mod causes;
 mod contrast;
 mod finds;
 mod new_tests;
 mod pair;
+mod recording;
 mod shrink;
 
 use serde::Serialize;
@@ -17,6 +19,7 @@ use contrast::Judge;
 use finds::{Find, Finder, Rank, Suspect};
 pub use new_tests::{Expecting, append};
 use pair::Pair;
+pub use recording::Recording;
 
 /// How much to probe. It ends at either number.
 struct Budget {

@@ -15,13 +15,14 @@ const objectPrototype = Object.prototype;
 
 const MOST_TIMERS = 50;
 /** These errors tell of the place where the call ran, and not of the library. */
-const OUT_OF_REACH =
-  /call stack|stack overflow|out of memory|too much recursion|string too long|Invalid string length|is not defined|Cannot find module|may not generate code/;
+const OUT_OF_ROOM = /call stack|stack overflow|out of memory|too much recursion|string too long|Invalid string length/;
+const LACKING = /is not defined|Cannot find module|may not generate code/;
 
 /** @param {any} error */
 function threw(error) {
-  if (OUT_OF_REACH.test(error?.message)) return '?';
-  return `!${stringify(error instanceof Error ? `${error.name}`.toWellFormed() : typeof error)}`;
+  if (OUT_OF_ROOM.test(error?.message)) return '?';
+  const mark = LACKING.test(error?.message) ? '?' : '!';
+  return `${mark}${stringify(error instanceof Error ? `${error.name}`.toWellFormed() : typeof error)}`;
 }
 
 /**

@@ -6,9 +6,14 @@ const { getOwnPropertyDescriptor, getOwnPropertyNames, getPrototypeOf } = Object
 const MOST_MEMBERS = 1500;
 const UNLISTED = /^(?:_|\$.|\d|(?:constructor|prototype|caller|arguments)$)/;
 /** Their methods are the engine's, and not the library's. @type {Set<unknown>} */
-const BUILT_IN = new Set(
-  [Object, Function, Array, Date, RegExp, Error, Map, Set, Promise, String, Number].map((it) => it.prototype),
-);
+const BUILT_IN = new Set([
+  ...[Object, Function, Array, Date, RegExp, Error, Map, Set, Promise, String, Number].flatMap((it) => [
+    it,
+    it.prototype,
+  ]),
+  ...[WeakMap, WeakSet, ArrayBuffer].map((it) => it.prototype),
+  getPrototypeOf(getPrototypeOf([].values())),
+]);
 
 /** @param {any} value */
 function kindOf(value) {

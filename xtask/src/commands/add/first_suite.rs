@@ -1,0 +1,46 @@
+//! Adds recorded calls to the suite that `add` writes.
+
+use super::{Args, try_adding};
+use crate::model::bundle_for::BundleFor;
+use crate::model::problem::Problems;
+use crate::pipeline::probe::Subject;
+use crate::pipeline::{Build, Pipeline};
+use crate::review::behaviour::Recording;
+
+/// Says what the suite holds; `None` if the library has a suite already. Whatever stops the
+/// recording leaves the check of the exports, and fails nothing.
+pub fn complete(pipeline: &Pipeline, build: &mut Build, args: &Args) -> Option<String> {
+    build.libraries[&args.target.name].starter_suite.as_ref()?;
+    let only = "It checks only the exports";
+    if args.no_behaviour {
+        return Some(only.into());
+    }
+    Some(match record(pipeline, build, args) {
+        Ok(0) => format!("{only}: no call was found whose answer would hold everywhere"),
+        Ok(1) => "It checks the exports, and the answer to 1 call".into(),
+        Ok(calls) => format!("It checks the exports, and the answers to {calls} calls"),
+        Err(Problems(problems)) => {
+            let why = problems[0].message.lines().next().unwrap_or_default();
+            format!("{only}, since calls could not be recorded: {why}")
+        }
+    })
+}
+
+fn record(pipeline: &Pipeline, build: &mut Build, args: &Args) -> Result<usize, Problems> {
+    let name = &args.target.name;
+    let node_args = Args { bundle_for: Some(BundleFor::Node), ..args.clone() };
+    let node_build = match build.lock.libraries[name].bundle_for {
+        BundleFor::Node => None,
+        BundleFor::Browser => Some(try_adding(pipeline, &node_args)?),
+    };
+    let for_node = node_build.as_ref().and_then(|build| Subject::of(build, name));
+    let subject = Subject::of(build, name).expect("a library that is being added is bundled");
+    let Recording { tests, calls } =
+        Recording::of(&subject, for_node.as_ref(), &*pipeline.progress())?;
+    if calls > 0 {
+        let libraries = subject.libraries;
+        let built = build.libraries.get_mut(name).expect("it has a subject");
+        built.extend_starter_suite(&tests, &libraries)?;
+    }
+    Ok(calls)
+}

@@ -36,6 +36,7 @@ const REFUSAL: &str = "throws Error ERR_FEATURE_UNAVAILABLE_ON_PLATFORM";
 const ENGINE_SCRIPTS: &[&str] = &[
     "date-text@Asia/Kolkata",
     "errors",
+    "language",
     "last-match",
     #[cfg(feature = "intl")]
     "local-time@Africa/Monrovia",

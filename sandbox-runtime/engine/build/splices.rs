@@ -33,6 +33,35 @@ const SPLICES: &[Splice] = &[
         anchor: "/* assuming -8.64e15 <= v <= -8.64e15 */",
         code: "if (ctx->corrections) return minutes_behind_utc(ctx, v); else",
     },
+    // A string that is spread into an object gives its characters.
+    Splice {
+        anchor: "if (JS_VALUE_GET_TAG(source) != JS_TAG_OBJECT)\n        return 0;",
+        code: "if (ctx->corrections && JS_IsString(source)) {
+            val = JS_ToObject(ctx, source);
+            ret = JS_IsException(val) ? -1 : JS_CopyDataProperties(ctx, target, val, excluded, setprop);
+            JS_FreeValue(ctx, val);
+            return ret;
+        }",
+    },
+    // A date converts all of its fields, also those after one that is not finite.
+    Splice {
+        anchor: "break;\n            fields[i] = trunc(a);",
+        code: "if (ctx->corrections && !are_numbers(ctx, argv + i + 1, n - i - 1)) return JS_EXCEPTION; else",
+    },
+    Splice {
+        anchor: "return JS_NAN;\n        fields[i] = trunc(a);",
+        code: "if (ctx->corrections && !are_numbers(ctx, argv + i + 1, n - i - 1)) return JS_EXCEPTION; else",
+    },
+    // A pattern's source has an escape for each line terminator, and one backslash before it.
+    Splice {
+        anchor: "if (i < n)\n                c2 = string_get(p, i++);\n            break;",
+        code: "if (ctx->corrections && i < n && ends_line(string_get(p, i))) continue;",
+    },
+    Splice {
+        anchor: "string_buffer_putc16(b, c);\n        if (c2 >= 0)",
+        code: r#"if (ctx->corrections && ends_line(c))
+            string_buffer_puts8(b, c == CP_LS ? "\\u2028" : "\\u2029"); else"#,
+    },
     Splice {
         anchor: "group_name_ptr = lre_get_groupnames(re_bytecode);",
         code: "note_match(ctx, str_val, capture, re_bytecode);",

@@ -71,3 +71,13 @@ static JSValue parse_date(JSContext *ctx, JSValue string)
     return js_number(isnan(offset) ? time_of_fields(ctx, fields, true)
                                    : time_clip(unclipped_time(fields) - offset));
 }
+
+/* Converts each value for the effects of that. It gives false if one threw. */
+static bool are_numbers(JSContext *ctx, JSValueConst *values, int count)
+{
+    double unused;
+    for (int at = 0; at < count; at++)
+        if (JS_ToFloat64(ctx, &unused, values[at]))
+            return false;
+    return true;
+}

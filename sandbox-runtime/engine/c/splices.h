@@ -61,6 +61,8 @@ static double time_of_fields(JSContext *ctx, double *fields, bool is_local);
 static JSValue minutes_behind_utc(JSContext *ctx, double time);
 static JSValue with_zone_name(JSContext *ctx, JSValueConst date, const char *text, int length);
 static JSValue parse_date(JSContext *ctx, JSValue string);
+static bool are_numbers(JSContext *ctx, JSValueConst *values, int count);
+static bool ends_line(int character);
 static void note_match(JSContext *ctx, JSValueConst subject, uint8_t **captures,
                        const uint8_t *regexp);
 static bool throw_naming_callee(JSContext *ctx);

@@ -14,3 +14,8 @@ static JSValue finish_text(JSContext *ctx, DynBuf *buffer)
     dbuf_free(buffer);
     return string;
 }
+
+static bool ends_line(int character)
+{
+    return character == '\n' || character == '\r' || character == CP_LS || character == CP_PS;
+}

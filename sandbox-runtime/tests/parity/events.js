@@ -143,6 +143,9 @@ module.exports = ({ check, checkEach, generate }) => {
         EventEmitter.getMaxListeners(source),
       ]);
     },
+    () => [1, {}].map((other) => EventEmitter.listenerCount(other, 'a')),
+    () => new EventTarget().removeEventListener('a', 1),
+    () => new EventTarget().removeEventListener('a', null),
     () => EventEmitter.getEventListeners({}, 'a'),
     () => EventEmitter.setMaxListeners(1, {}),
     async () => {

@@ -209,7 +209,11 @@ const statics = Object.assign(EventEmitter, {
       else targets(emitter, 'eventTargets').maxListeners.set(emitter, count);
     }
   },
-  listenerCount: (/** @type {Emitter} */ emitter, /** @type {Name} */ name) => emitter.listenerCount(name),
+  /** @param {Emitter} emitter @param {Name} name */
+  listenerCount: (emitter, name) =>
+    typeof emitter.listenerCount === 'function'
+      ? emitter.listenerCount(name)
+      : methods.listenerCount.call(emitter, name),
 });
 defineLazy(statics, 'on', () => require('./events/await').on);
 defineLazy(statics, 'once', () => require('./events/await').once);

@@ -112,6 +112,13 @@ let listenersOf;
 /** @type {WeakMap<object, number>} What `events.setMaxListeners` has set. */
 const maxListeners = new WeakMap();
 
+/** Nothing is no listener, and any other primitive is refused. @param {unknown} callback */
+function isListener(callback) {
+  if (callback === null || callback === undefined) return false;
+  if (Object(callback) !== callback) throw invalidType('listener', 'an instance of EventListener', callback);
+  return true;
+}
+
 class EventTarget {
   /** @type {Map<string, Set<Listener>>} */
   #listeners = new Map();
@@ -120,8 +127,7 @@ class EventTarget {
   addEventListener(...args) {
     checkGiven(args.length, 'type', 'listener');
     const [type, callback, options] = args;
-    if (callback === null || callback === undefined) return;
-    if (Object(callback) !== callback) throw invalidType('listener', 'an instance of EventListener', callback);
+    if (!isListener(callback)) return;
     if (options?.signal?.aborted || this.#find(type, callback, options)) return;
     const listeners = this.#listeners.get(`${type}`) ?? new Set();
     const listener = { callback, capture: captures(options), once: Boolean(options?.once) };
@@ -138,7 +144,7 @@ class EventTarget {
   /** @param {[type?: unknown, callback?: unknown, options?: any]} args */
   removeEventListener(...args) {
     checkGiven(args.length, 'type', 'listener');
-    const listener = this.#find(...args);
+    const listener = isListener(args[1]) && this.#find(...args);
     if (listener) this.#listeners.get(`${args[0]}`)?.delete(listener);
   }
 

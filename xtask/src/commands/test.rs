@@ -8,7 +8,6 @@ use crate::model::paths;
 use crate::model::problem::{Problem, Problems};
 use crate::output::report::CommandReport;
 use crate::output::{behaviour, tables};
-use crate::pipeline::probe::Subject;
 use crate::pipeline::{BuildPlan, Pipeline, SuiteScope};
 use crate::project::{Access, Project};
 use crate::review::behaviour::Behaviour;
@@ -71,7 +70,7 @@ fn probe(pipeline: &Pipeline, name: &str) -> Result<CommandReport, Problems> {
     let targets = [name.to_owned()].into();
     let plan = BuildPlan { targets, reuse: true, suites: SuiteScope::None, ..BuildPlan::default() };
     let build = pipeline.build(manifest, &plan)?;
-    let subject = Subject::of(&build, name).expect("a target is bundled");
+    let subject = build.subject(name).expect("a target is bundled");
     let suite = files.read(&paths::suite(name))?;
     let found = Behaviour::against_node(&subject, &node, suite.as_deref(), &*pipeline.progress());
     let found = found.map_err(|problem| problem.about(library))?;

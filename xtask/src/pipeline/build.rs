@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sandbox_runtime::Library;
+use sandbox_runtime::{Library, Registry};
 
 use super::bundle::BundleContents;
 use super::engine;
+use super::probe::Subject;
 use super::test::{self, TestCounts};
 use crate::model::lock::Lock;
 use crate::model::manifest::ProjectManifest;
@@ -86,6 +87,11 @@ impl Build {
     /// A library's bundle and the files of its packages, unless it is absent or was reused.
     pub fn contents(&self, name: &str) -> Option<&BundleContents> {
         self.libraries.get(name)?.contents.as_ref()
+    }
+
+    /// What probing needs of a library, unless it is absent or was reused.
+    pub fn subject(&self, name: &str) -> Option<Subject<'_>> {
+        Subject::new(name, &Registry::decode(self.registry.clone()).ok()?, self.contents(name)?)
     }
 
     /// The counts of each library whose suite ran.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use toml::Value;
 
-use super::Args;
+use super::args::Args;
 use crate::model::code::ProblemCode;
 use crate::model::lock::Lock;
 use crate::model::pinned_library::PinnedLibrary;

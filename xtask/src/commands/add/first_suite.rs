@@ -1,9 +1,9 @@
 //! Adds recorded calls to the suite that `add` writes.
 
-use super::{Args, try_adding};
+use super::args::Args;
+use super::attempt::try_adding;
 use crate::model::bundle_for::BundleFor;
 use crate::model::problem::Problems;
-use crate::pipeline::probe::Subject;
 use crate::pipeline::{Build, Pipeline};
 use crate::review::behaviour::Recording;
 
@@ -33,8 +33,8 @@ fn record(pipeline: &Pipeline, build: &mut Build, args: &Args) -> Result<usize, 
         BundleFor::Node => None,
         BundleFor::Browser => Some(try_adding(pipeline, &node_args)?),
     };
-    let for_node = node_build.as_ref().and_then(|build| Subject::of(build, name));
-    let subject = Subject::of(build, name).expect("a library that is being added is bundled");
+    let for_node = node_build.as_ref().and_then(|build| build.subject(name));
+    let subject = build.subject(name).expect("a library that is being added is bundled");
     let Recording { tests, calls } =
         Recording::of(&subject, for_node.as_ref(), &*pipeline.progress())?;
     if calls > 0 {

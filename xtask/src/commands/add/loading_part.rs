@@ -3,7 +3,8 @@
 
 use serde_json::Value;
 
-use super::{Args, try_adding};
+use super::args::Args;
+use super::attempt::try_adding;
 use crate::model::amendment::Amendment;
 use crate::model::bundle_for::BundleFor;
 use crate::model::code::ProblemCode;

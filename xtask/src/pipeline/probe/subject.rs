@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use sandbox_runtime::{Library, Registry};
+use sandbox_runtime::Library;
 
 use super::sandboxed::SandboxSide;
 use crate::model::problem::Problem;
-use crate::pipeline::build::Build;
 use crate::pipeline::bundle::BundleContents;
 use crate::pipeline::engine;
 
@@ -18,11 +17,6 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// `None` if the build lacks the library, or took it from `dist/`.
-    pub fn of(build: &'a Build, name: &str) -> Option<Self> {
-        Self::new(name, &Registry::decode(build.registry.clone()).ok()?, build.contents(name)?)
-    }
-
     /// `None` if `registry` has no library of this name.
     pub fn new(name: &str, registry: &[Library], contents: &'a BundleContents) -> Option<Self> {
         let mut libraries = vec![registry.iter().find(|it| it.name == name)?.clone()];

@@ -9,7 +9,6 @@ use crate::model::lock::Lock;
 use crate::model::paths;
 use crate::model::problem::{Problem, Problems};
 use crate::model::text;
-use crate::pipeline::probe::Subject;
 use crate::pipeline::{Build, Pipeline};
 use crate::project::{FileChange, ProjectFiles};
 use crate::review::behaviour::{self, Behaviour, Expecting};
@@ -69,7 +68,7 @@ fn probe(
     tests: Option<Expecting>,
 ) -> Result<Option<Behaviour>, Problem> {
     let files = &pipeline.project.files;
-    let Some((mut before, after)) = Subject::of(old, name).zip(Subject::of(new, name)) else {
+    let Some((mut before, after)) = old.subject(name).zip(new.subject(name)) else {
         return Ok(None);
     };
     // After an edit of a patch or of entry.js, only `dist/` still has what was locked.

@@ -4,6 +4,7 @@ mod cover;
 mod lasting;
 mod layout;
 mod order;
+mod recorded;
 mod tidy;
 
 use std::collections::BTreeSet;
@@ -11,11 +12,12 @@ use std::collections::BTreeSet;
 use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
 use crate::pipeline::probe::{
-    Assertion, Batch, Call, CodeMap, Explorer, Nearness, Outline, Reply, Side, Subject, verdicts,
+    Assertion, Batch, Call, CodeMap, Explorer, Nearness, Outline, Side, Subject, verdicts,
 };
 use crate::pipeline::{Progress, ShownTask};
 use cover::Candidate;
 use lasting::Lasting;
+use recorded::Recorded;
 
 /// The search and the suite both grow with the code that calls reach, up to these.
 const MOST_CALLS: usize = 8_000;
@@ -32,13 +34,6 @@ pub struct Recording {
     /// Source text, for a file that has `assert` and `test`.
     pub tests: String,
     pub calls: usize,
-}
-
-/// A call, and the ways to assert its answer.
-struct Recorded {
-    call: Call,
-    reply: Reply,
-    assertions: Vec<Assertion>,
 }
 
 impl Recording {

@@ -1,6 +1,6 @@
 //! Keeps the calls of a suite from depending on each other, so that any of them can be deleted.
 
-use super::Recorded;
+use super::recorded::Recorded;
 use crate::model::problem::Problem;
 use crate::pipeline::probe::{Batch, Side};
 

@@ -1,0 +1,62 @@
+//! Builds the project as it would be with one more library.
+
+use super::args::Args;
+use crate::model::code::ProblemCode;
+use crate::model::manifest::{NewLibrary, ProjectManifest};
+use crate::model::names;
+use crate::model::problem::{Problem, Problems};
+use crate::pipeline::{Build, BuildPlan, Pipeline};
+use crate::rules::guardrail::Guardrail;
+
+/// Builds the project with the library, in memory.
+pub fn try_adding(pipeline: &Pipeline, args: &Args) -> Result<Build, Problems> {
+    let name = &args.target.name;
+    let plan = BuildPlan {
+        added: Some(name.clone()),
+        provenance: args.provenance.options(),
+        ..BuildPlan::changing([name.clone()])
+    };
+    pipeline.build(&propose(pipeline, args)?, &plan)
+}
+
+/// The manifest with the new library, if the guardrail allows its pin.
+fn propose(pipeline: &Pipeline, args: &Args) -> Result<ProjectManifest, Problems> {
+    let name = &args.target.name;
+    let sandbox_only = args.sandbox_only.as_deref();
+    let version = pipeline.choose_pin(&args.target, sandbox_only.is_some());
+    let version = version.map_err(|problem| unless_part_of_node(problem, name))?;
+    let manifest = pipeline.project.manifest.with_library(&NewLibrary {
+        name,
+        version: &version,
+        modules: &args.modules,
+        bundle_for: args.bundle_for,
+        dynamic_code: args.dynamic_code,
+        sandbox_only,
+        licenses: &args.licenses,
+        overrides: &args.overrides,
+    })?;
+    let pins = Guardrail::check(&manifest, &pipeline.apps, None).problems;
+    Problems::unless_empty(
+        pins.into_iter().filter(|problem| problem.library.as_ref() == Some(name)).collect(),
+    )?;
+    Ok(manifest)
+}
+
+/// Whoever adds `fs` to an app without such a package means Node's, and npm's is a stranger's.
+fn unless_part_of_node(problem: Problem, name: &str) -> Problem {
+    let is_absent = problem.code == ProblemCode::Unresolved && problem.retry.is_some();
+    if !is_absent || names::node_builtins().all(|builtin| builtin != name) {
+        return problem;
+    }
+    let way = match sandbox_runtime::BUILTIN_MODULES.contains(&name) {
+        true => {
+            "is built into the sandbox: a plugin lists it under insomnia.permissions.modules in its package.json"
+        }
+        false => {
+            "is a part of Node that the sandbox lacks: plugins reach files with context.util, and servers with context.network"
+        }
+    };
+    problem.hint(format!(
+        "{name} {way}; only if you mean npm's package of that name, pass `--sandbox-only REASON`"
+    ))
+}

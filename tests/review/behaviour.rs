@@ -114,6 +114,11 @@ fn inputs_come_from_changed_patterns_and_tables() {
     let source =
         format!("const table = {{{rows} rare: CHANGE}}; exports.get = (key) => table[key];");
     assert_eq!(probed(&source, ["1", "2"]), ["lib.get('rare'): 1 -> 2"]);
+    let rows = String::from_iter((0..3000).map(|row| format!(r#""k{row}x":{row},"#)));
+    let source = format!(
+        r#"const table = JSON.parse('{{{rows}"rare":CHANGE}}'); exports.get = (key) => table[key];"#
+    );
+    assert_eq!(probed(&source, ["1", "2"]), ["lib.get('rare'): 1 -> 2"]);
 }
 
 #[test]
@@ -260,4 +265,21 @@ fn written_tests_hold_the_pinned_version_to_its_answers() {
     project
         .refuses("upgrade left@1.0.0 --no-behaviour", 1)
         .says(&["left answers as 2.0.0 did (1)"]);
+}
+
+#[test]
+fn a_patch_alone_is_probed_before_it_is_locked_and_against_a_commit() {
+    let project = Project::new(&["left@1.0.0"]);
+    project.publish("left@1.0.0", "exports.word = () => 'old';\n", json!({}));
+    project.run("add left").ok();
+    project.commit();
+    let hunk = "@@ -1 +1 @@\n-exports.word = () => 'old';\n+exports.word = () => 'new';\n";
+    project.write(
+        "vendored/patches/left@1.0.0.patch",
+        format!("--- a/index.js\n+++ b/index.js\n{hunk}"),
+    );
+    assert_found(&differences(project.run("diff left --format json")), &["'old' -> 'new'"]);
+    project.set_suite("left", "assert.ok(require('left'));");
+    project.run("regen").ok();
+    assert_found(&differences(project.run("diff --base HEAD --format json")), &["'old' -> 'new'"]);
 }

@@ -136,6 +136,10 @@ impl Answer {
         matches!(self, Self::Returned(_))
     }
 
+    pub fn is_too_long(&self) -> bool {
+        matches!(self, Self::Returned(json) if json == "\"cut\"")
+    }
+
     /// The value, if the call returned one.
     pub fn shown(&self) -> Option<Shown> {
         let Self::Returned(json) = self else { return None };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::answer::{Answer, Reply};
-use super::call::{Call, Value};
+use super::call::{Call, Root, Value};
 use super::code::{CodeMap, Outline};
 use super::examples;
 use super::generate::{Generator, Origin};
@@ -18,10 +18,15 @@ use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
 
 const CALLS_PER_ROUND: usize = 250;
+/// Costly calls come in smaller rounds, which then neither overrun a budget nor meet a deadline.
+const STEPS_PER_ROUND: u64 = 250_000;
+/// A generated call gets this many steps, or twice those of the costliest example.
+const LEAST_STEPS_PER_CALL: u64 = 20_000;
 const CALLS_PER_REACHED_POINT: usize = 400;
 const LONGEST_CALL: usize = 800;
-/// What a call that ends its worker counts as.
-const STEPS_OF_A_LOST_CALL: u64 = 4_000_000;
+/// What a call that ends its worker counts as, and what more if that took a deadline.
+const STEPS_OF_A_LOST_CALL: u64 = 400_000;
+const STEPS_OF_A_LATE_CALL: u64 = 2_500_000;
 
 /// A call, with each subject's reply. The calls of a round share a state, so a reply may depend on
 /// an earlier call: ask again with [`Side::answer_alone`] before relying on it.
@@ -39,6 +44,8 @@ pub struct Explorer {
     /// How many different calls have run.
     pub calls: usize,
     steps: u64,
+    round_size: usize,
+    steps_per_call: u64,
     tried: HashSet<(String, String)>,
     /// How often each function has given no answer at great cost.
     hangs: BTreeMap<String, u32>,
@@ -62,12 +69,25 @@ impl Explorer {
         let (examples, surface) = examples?;
         let generator = Generator::new(code.clone(), surface, examples);
         let (tried, hangs) = Default::default();
-        Ok(Self { generator, code, sides, calls: 0, steps: 0, tried, hangs })
+        Ok(Self {
+            generator,
+            code,
+            sides,
+            calls: 0,
+            steps: 0,
+            round_size: 8,
+            steps_per_call: LEAST_STEPS_PER_CALL,
+            tried,
+            hangs,
+        })
     }
 
     /// The work done so far, in steps of the library's code. It is the same on every machine.
     pub fn steps(&self) -> u64 {
-        self.steps + u64::from(self.lost_calls()) * STEPS_OF_A_LOST_CALL
+        let late_calls = self.sides.iter().map(SandboxSide::late_calls).max().unwrap_or(0);
+        self.steps
+            + u64::from(self.lost_calls()) * STEPS_OF_A_LOST_CALL
+            + u64::from(late_calls) * STEPS_OF_A_LATE_CALL
     }
 
     /// Whether it has made so many calls, for so little code, that more would tell nothing.
@@ -82,21 +102,29 @@ impl Explorer {
     /// Runs some more calls. It gives none once it can think of no new one.
     pub fn round(&mut self) -> Result<Vec<Trial>, Problem> {
         let (calls, batch) = self.new_calls();
-        let lost_before = self.lost_calls();
+        let (lost_before, steps_before) = (self.lost_calls(), self.steps);
         let replies = self.answer(&batch)?;
         let has_lost = self.lost_calls() > lost_before;
         let (mut trials, mut objects) = (Vec::new(), Vec::new());
         for ((call, origin), replies) in calls.into_iter().zip(replies) {
             let steps = replies.iter().map(|reply| reply.steps).max().unwrap_or(0);
             let is_lost = |it: &Reply| has_lost && it.answer == Answer::Unknown && it.steps == 0;
-            if steps > batch.steps || replies.iter().any(is_lost) {
+            let is_huge = replies[0].answer.is_too_long();
+            if steps > batch.steps || is_huge || replies.iter().any(is_lost) {
                 *self.hangs.entry(call.function().to_owned()).or_default() += 1;
+            }
+            if origin == Origin::Example && replies[0].answer.is_returned() {
+                self.steps_per_call = self.steps_per_call.max(2 * steps);
             }
             self.steps += steps + replies[0].overhead();
             objects.extend(self.generator.learn(&call, origin, &replies));
             trials.push(Trial { call, origin, replies });
         }
         self.calls += trials.len();
+        let fitting = STEPS_PER_ROUND * trials.len() as u64 / (self.steps - steps_before).max(1);
+        self.round_size = (fitting as usize).clamp(4, CALLS_PER_ROUND.min(4 * self.round_size));
+        // Listing the members of an answer runs its call again.
+        self.steps += objects.iter().map(|&at| self.generator.kept()[at].steps + 400).sum::<u64>();
         let kept = self.generator.kept();
         let members = surface::members(&self.sides[0], objects.iter().map(|&at| &kept[at].call))?;
         for (at, members) in objects.into_iter().zip(members) {
@@ -129,9 +157,12 @@ impl Explorer {
                 batch.calls.push(written);
                 calls.push((call, origin));
             }
-            if calls.len() == CALLS_PER_ROUND {
+            if calls.len() == self.round_size {
                 break;
             }
+        }
+        if calls.iter().all(|(_, origin)| *origin == Origin::Generated) {
+            batch.steps = batch.steps.min(self.steps_per_call);
         }
         (calls, batch)
     }
@@ -142,7 +173,9 @@ impl Explorer {
         let is_large =
             |value: &Value| matches!(value, Value::Number(number) if number.abs() > 3000.0);
         let hangs = call.invocations().filter_map(|at| self.hangs.get(call.name_at(at))).max();
-        hangs.is_some_and(|&hangs| hangs > 30 || call.has_value(&is_large))
+        let allocates = |value: &Value| matches!(value, Value::Call(it) if it.root == Root::Global("Uint8Array") && it.has_value(&is_large));
+        call.has_value(&allocates)
+            || hangs.is_some_and(|&hangs| hangs > 100 || call.has_value(&is_large))
     }
 }
 

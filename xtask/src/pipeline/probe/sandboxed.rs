@@ -15,16 +15,17 @@ use crate::model::problem::{Problem, REPORT_FAULT};
 use crate::pipeline::engine;
 use crate::pipeline::scratch::ScratchFolder;
 
-/// Steps end a loop in the library's code. These end one inside the engine, as in a regular
-/// expression that backtracks without end.
-const BATCH_DEADLINE: Duration = Duration::from_millis(1500);
-const CALL_DEADLINE: Duration = Duration::from_millis(500);
+/// Steps end a loop in the library's code. This ends one inside the engine, as in a regular
+/// expression that backtracks without end. A batch that meets it is run again call by call, so a
+/// busy machine loses no answer.
+const DEADLINE: Duration = Duration::from_secs(1);
 
 /// A library as a plugin gets it. The plugin can evaluate calls, and has no way to the host.
 pub struct SandboxSide {
     sandbox: Sandbox,
     driver: Plugin,
     lost_calls: AtomicU32,
+    late_calls: AtomicU32,
 }
 
 impl SandboxSide {
@@ -46,6 +47,7 @@ impl SandboxSide {
             driver: driver
                 .map_err(|error| Problem::unable(ProblemCode::Sandbox, error).hint(REPORT_FAULT))?,
             lost_calls: AtomicU32::new(0),
+            late_calls: AtomicU32::new(0),
         };
         side.load()?;
         Ok(side)
@@ -54,6 +56,11 @@ impl SandboxSide {
     /// How many calls ended their worker, by time or by memory.
     pub fn lost_calls(&self) -> u32 {
         self.lost_calls.load(Ordering::Relaxed)
+    }
+
+    /// How many of those met the deadline.
+    pub fn late_calls(&self) -> u32 {
+        self.late_calls.load(Ordering::Relaxed)
     }
 
     /// Starts a worker, so that no deadline of a call has to cover that.
@@ -73,18 +80,20 @@ impl SandboxSide {
     }
 
     fn attempt(&self, batch: &Batch) -> Result<Option<Vec<Reply>>, Problem> {
-        let deadline = if batch.calls.len() > 1 { BATCH_DEADLINE } else { CALL_DEADLINE };
         let cancel = &Cancel::default();
         let reply = thread::scope(|scope| {
             let (_running, ended) = mpsc::channel::<()>();
             let watch = move || {
-                if ended.recv_timeout(deadline) == Err(RecvTimeoutError::Timeout) {
+                if ended.recv_timeout(DEADLINE) == Err(RecvTimeoutError::Timeout) {
                     cancel.cancel();
                 }
             };
             thread::Builder::new().spawn_scoped(scope, watch).map_err(Error::Spawn)?;
             self.send(&self.sandbox.with_cancel(cancel), batch)
         });
+        if batch.calls.len() == 1 && matches!(reply, Err(Error::Cancelled)) {
+            self.late_calls.fetch_add(1, Ordering::Relaxed);
+        }
         match reply {
             Ok(text) => Ok(batch.replies(&text)),
             Err(error) => {

@@ -16,7 +16,7 @@ pub const DRIVER_FILES: [(&str, &str); 5] = [
 ];
 
 /// A call on a traced side ends after this many steps, at the same place on every machine.
-const STEPS_PER_CALL: u64 = 150_000;
+const STEPS_PER_CALL: u64 = 300_000;
 
 pub trait Side: Sync {
     /// Runs the calls in order, in one fresh state, and gives a reply to each. A call that hangs or

@@ -6,7 +6,8 @@ use super::causes::Causes;
 use super::contrast::Judge;
 use super::finds::{Finder, Rank, Suspect};
 use super::pair::Pair;
-use super::{Behaviour, Budget, Difference};
+use super::search::Budget;
+use super::{Behaviour, Difference};
 use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
 use crate::pipeline::probe::{Answer, Batch, Explorer, Reply, Side, Subject, Trial};
@@ -75,7 +76,7 @@ impl Behaviour {
                 if let Some(contrast) = judge.contrast(&trial.replies[0], &reply) {
                     let examples = &explorer.generator.examples;
                     let rank = Rank::of(&trial.call, contrast.kind, trial.origin, examples);
-                    suspects.push(Suspect { trial, rank });
+                    suspects.push(Suspect { trial, rank, is_confirmed: false });
                 }
             }
         }

@@ -24,26 +24,38 @@ impl Causes {
         Self { counts: vec![[0; 2]; code.points.len()], code, seen: HashSet::new() }
     }
 
-    pub fn count(&mut self, replies: &[Reply], differs: bool) {
-        if self.seen.insert((Reply::way(replies), differs)) {
+    /// Says whether no earlier call took this way with this outcome.
+    pub fn count(&mut self, replies: &[Reply], differs: bool) -> bool {
+        let is_new = self.seen.insert((Reply::way(replies), differs));
+        if is_new {
             for point in self.code.passed(replies) {
                 self.counts[point][usize::from(differs)] += 1;
             }
         }
+        is_new
     }
 
     pub fn of(&self, call: &Call, replies: &[Reply]) -> Cause {
-        let points = &self.code.points;
-        let near = self
-            .code
-            .passed(replies)
-            .into_iter()
-            .filter(|&it| points[it].nearness != Nearness::Far);
-        // Of equals it takes the last, which is in the new version.
-        match near.max_by_key(|&point| (points[point].nearness, self.blame(point))) {
-            Some(point) => Cause::Function(points[point].function),
+        match self.culprit(&self.code.passed(replies)) {
+            Some(point) => Cause::Function(self.code.points[point].function),
             None => Cause::Data(call.function().to_owned()),
         }
+    }
+
+    /// Whether the point that is to blame for `known` may as well be to blame for `other`.
+    pub fn explains(&self, known: &[Reply], other: &[Reply]) -> bool {
+        let passed = self.code.passed(other);
+        let culprits = self.culprit(&self.code.passed(known)).zip(self.culprit(&passed));
+        culprits.is_some_and(|(known, own)| {
+            passed.contains(&known) && 3 * self.blame(known) >= 2 * self.blame(own)
+        })
+    }
+
+    fn culprit(&self, passed: &[usize]) -> Option<usize> {
+        let nearness = |point: usize| self.code.points[point].nearness;
+        let near = passed.iter().copied().filter(|&point| nearness(point) != Nearness::Far);
+        // Of equals it takes the last, which is in the new version.
+        near.max_by_key(|&point| (nearness(point), self.blame(point)))
     }
 
     /// The share of differences among the ways through a point, in thousandths. A point that few

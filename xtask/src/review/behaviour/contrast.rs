@@ -80,11 +80,12 @@ impl Judge {
             }
             (Shown::Code(old), Shown::Code(new)) => {
                 let is_zero = |code: &str| matches!(code, "0" | "-0");
-                // How a pattern is spelt says little of what it matches.
-                let kind =
-                    if old.starts_with('/') { ContrastKind::Field } else { ContrastKind::Value };
-                let differs = !(is_zero(old) && is_zero(new));
-                return differs.then_some(Contrast { kind, narrowing: Vec::new() });
+                if old.starts_with('/') && new.starts_with('/') {
+                    // How a pattern is spelt says little of what it matches.
+                    let narrowing = Vec::from(method("toString"));
+                    return Some(Contrast { kind: ContrastKind::Field, narrowing });
+                }
+                return here().filter(|_| !(is_zero(old) && is_zero(new)));
             }
             (Shown::List(old), Shown::List(new)) => self.lists(old, new)?,
             (Shown::Items(_, old), Shown::Items(_, new)) => {
@@ -96,9 +97,7 @@ impl Judge {
                     .map(|it| it.after([Step::Spread]));
             }
             (Shown::Serialised(_, old), Shown::Serialised(_, new)) => {
-                let to_json =
-                    [Step::Get("toJSON".into()), Step::Invoke(Invocation::Plain, Vec::new())];
-                return Some(self.values(old, new)?.after(to_json));
+                return Some(self.values(old, new)?.after(method("toJSON")));
             }
             (Shown::Object(old), Shown::Object(new)) => {
                 self.fields(old, new, is_data(old) && is_data(new))?
@@ -176,6 +175,10 @@ impl Contrast {
         self.narrowing.splice(..0, steps);
         self
     }
+}
+
+fn method(name: &str) -> [Step; 2] {
+    [Step::Get(name.to_owned()), Step::Invoke(Invocation::Plain, Vec::new())]
 }
 
 fn is_data(fields: &[(String, Shown)]) -> bool {

@@ -12,12 +12,14 @@ use crate::pipeline::probe::{Answer, Call, Examples, Origin, Reply, Shown, Step,
 
 const MOST_FINDS: usize = 8;
 const MOST_CAUSES_TRIED: usize = 14;
-const TRIES_PER_CAUSE: usize = 6;
+const TRIES_PER_CAUSE: usize = 8;
+const TRIES_PER_FUNCTION: usize = 3;
 
 /// A trial whose replies differed.
 pub struct Suspect {
     pub trial: Trial,
     pub rank: Rank,
+    pub is_confirmed: bool,
 }
 
 /// The lower, the likelier a real caller is to meet it.
@@ -43,6 +45,11 @@ pub struct Finder<'a> {
 }
 
 impl Rank {
+    /// Whether a reviewer would take it for a change of behaviour without a second look.
+    pub fn is_plain(self) -> bool {
+        self.kind <= ContrastKind::Refusal
+    }
+
     pub fn of(call: &Call, kind: ContrastKind, origin: Origin, examples: &Examples) -> Self {
         let is_data = call.invocations().next().is_none();
         Self {
@@ -72,6 +79,7 @@ pub fn strangeness(call: &Call, examples: &Examples) -> usize {
     };
     let is_odd = |value: &Value| match value {
         Value::Code(code) => code != "true" && code != "false",
+        Value::Call(inner) => !inner.module().is_empty(),
         Value::Number(number) => !number.is_finite(),
         Value::Text(text) => {
             text.is_empty() || text.contains(|c: char| c.is_control() && !c.is_whitespace())
@@ -98,19 +106,25 @@ impl Finder<'_> {
         }
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|(_, group)| group[0].rank);
+        let mut place = 0..;
+        groups.retain(|(_, group)| {
+            place.next() < Some(3 * MOST_CAUSES_TRIED) || group.iter().any(|it| it.is_confirmed)
+        });
         let (mut finds, mut explained, mut tried) = (Vec::<Find>::new(), Vec::new(), 0);
-        for (cause, group) in groups.into_iter().take(5 * MOST_CAUSES_TRIED) {
+        for (cause, group) in groups {
             let is_explained =
                 |cause: &Cause, known: &[Cause]| known.iter().any(|it| causes.are_one(it, cause));
             if is_explained(&cause, &explained) {
                 continue;
             }
-            let Some((suspect, large)) = self.first_confirmed(group.into_iter())? else { continue };
-            let small = shrink(suspect.trial.call.clone(), suspect.rank.kind, self.traced)?;
-            let find = self.confirm(&small, suspect.trial.origin)?.unwrap_or(large);
+            let Some((at, large)) = self.first_confirmed(&group)? else { continue };
+            let find = self.smallest(group[at])?.unwrap_or(large);
             // Without what was cut away, the call may turn out to show a known cause.
             let own_cause = causes.of(&find.call, &find.replies);
-            if !is_explained(&own_cause, &explained) && !finds.iter().any(|it| it.is_like(&find)) {
+            let repeats = |known: &Find| {
+                known.is_like(&find) || causes.explains(&known.replies, &find.replies)
+            };
+            if !is_explained(&own_cause, &explained) && !finds.iter().any(repeats) {
                 finds.push(find);
             }
             explained.extend([cause, own_cause]);
@@ -127,13 +141,27 @@ impl Finder<'_> {
         Ok(finds)
     }
 
-    pub fn first_confirmed<'s>(
-        &self,
-        suspects: impl Iterator<Item = &'s Suspect>,
-    ) -> Result<Option<(&'s Suspect, Find)>, Problem> {
-        for suspect in suspects.take(TRIES_PER_CAUSE) {
-            if let Some(find) = self.confirm(&suspect.trial.call, suspect.trial.origin)? {
-                return Ok(Some((suspect, find)));
+    /// A cut can lead to a call that differs only by chance, so an earlier one may have to do.
+    fn smallest(&self, Suspect { trial, rank, .. }: &Suspect) -> Result<Option<Find>, Problem> {
+        let cost = trial.replies.iter().map(|reply| reply.steps).max().unwrap_or(0);
+        let shrunk = shrink(&trial.call, cost, rank.kind, self.traced)?;
+        let finds =
+            shrunk.iter().rev().take(TRIES_PER_CAUSE).map(|call| self.confirm(call, trial.origin));
+        finds.filter_map(Result::transpose).next().transpose()
+    }
+
+    /// The first that holds, by its place. It tries only a few, and few of any one function.
+    pub fn first_confirmed(&self, suspects: &[&Suspect]) -> Result<Option<(usize, Find)>, Problem> {
+        let mut tried = Vec::new();
+        for (at, Suspect { trial, is_confirmed, .. }) in suspects.iter().enumerate() {
+            let function = trial.call.function();
+            let of_function = tried.iter().filter(|it| **it == function).count();
+            if *is_confirmed || (tried.len() < TRIES_PER_CAUSE && of_function < TRIES_PER_FUNCTION)
+            {
+                tried.push(function);
+                if let Some(find) = self.confirm(&trial.call, trial.origin)? {
+                    return Ok(Some((at, find)));
+                }
             }
         }
         Ok(None)
@@ -143,8 +171,9 @@ impl Finder<'_> {
         let replies = self.traced.answer_alone(call, 0)?;
         let Some(contrast) = self.traced.contrast(&replies) else { return Ok(None) };
         let rank = Rank::of(call, contrast.kind, origin, self.examples);
+        let is_narrowed = !contrast.narrowing.is_empty();
         let call = contrast.narrowing.into_iter().fold(call.clone(), Call::then);
-        let replies = self.traced.answer_alone(&call, 0)?;
+        let replies = if is_narrowed { self.traced.answer_alone(&call, 0)? } else { replies };
         let holds = self.traced.contrast(&replies).is_some()
             && !reads_the_release(&call)
             && !self.uses_what_was_added(&call, &replies[0])?
@@ -201,9 +230,11 @@ impl Find {
     fn is_like(&self, other: &Self) -> bool {
         let answers = |find: &Self| find.replies.clone().map(|reply| reply.answer);
         let says_little = |answer: &Answer| answer.to_string().len() < 6 || !answer.is_returned();
-        let is_same_function = self.call.function() == other.call.function();
+        let input = |find: &Self| find.call.steps.iter().find_map(Step::arguments).cloned();
+        let is_same_use =
+            self.call.function() == other.call.function() || input(self) == input(other);
         self.call == other.call
             || (answers(self) == answers(other)
-                && (is_same_function || !answers(self).iter().all(says_little)))
+                && (is_same_use || !answers(self).iter().all(says_little)))
     }
 }

@@ -7,32 +7,17 @@ mod finds;
 mod new_tests;
 mod pair;
 mod recording;
+mod search;
 mod shrink;
 
 use serde::Serialize;
 
 use crate::model::problem::Problem;
-use crate::pipeline::probe::{Assertion, Explorer, Subject};
-use crate::pipeline::{Progress, ShownTask};
-use causes::Causes;
-use contrast::Judge;
-use finds::{Find, Finder, Rank, Suspect};
+use crate::pipeline::Progress;
+use crate::pipeline::probe::{Assertion, Subject};
+use finds::Find;
 pub use new_tests::{Expecting, append};
-use pair::Pair;
 pub use recording::Recording;
-
-/// How much to probe. It ends at either number.
-struct Budget {
-    calls: usize,
-    steps: u64,
-}
-
-/// While the code has changed and no difference is known.
-const SEARCHING: Budget = Budget { calls: 40_000, steps: 24_000_000 };
-/// Once a difference is known, the rest of the calls look for better examples and other causes.
-const AFTER_A_FIND: Budget = Budget { calls: 6_000, steps: 3_500_000 };
-/// Where the bundles differ in nothing but layout, names and version strings.
-const SAME_CODE: Budget = Budget { calls: 2_000, steps: 1_500_000 };
 
 /// The shape of `behaviour` in `--format json`.
 #[derive(Default, Serialize)]
@@ -66,7 +51,7 @@ impl Behaviour {
         tests: Option<Expecting>,
         progress: &dyn Progress,
     ) -> Result<Self, Problem> {
-        let (calls, finds) = probe(old, new, suite, progress)?;
+        let (calls, finds) = search::search(old, new, suite, progress)?;
         let tests = tests.map(|expecting| {
             let version = &[old, new][expecting as usize].library().version;
             let title = format!("{} answers as {version} did", new.library().name);
@@ -88,70 +73,4 @@ impl Difference {
         let (module, call) = (call.module().to_owned(), call.to_string());
         Self { module, call, before: before.answer.to_string(), after: after.answer.to_string() }
     }
-}
-
-fn probe(
-    old: &Subject,
-    new: &Subject,
-    suite: Option<&str>,
-    progress: &dyn Progress,
-) -> Result<(usize, Vec<Find>), Problem> {
-    let name = &new.library().name;
-    let _task = ShownTask::start(progress, "Probing", name);
-    let (explorer, (before, after)) = rayon::join(
-        || Explorer::new(&[old, new], suite),
-        || rayon::join(|| old.side(), || new.side()),
-    );
-    let (mut explorer, before, after) = (explorer?, before?, after?);
-    let judge =
-        &Judge::new(versions(old, new).chain(explorer.code.changed_versions().cloned()).collect());
-    let real = Pair { before: &before, after: &after, judge };
-    let has_changes = explorer.code.has_changes() || old.libraries[1..] != new.libraries[1..];
-    let mut budget = if has_changes { SEARCHING } else { SAME_CODE };
-    let (mut causes, mut suspects, mut has_found) =
-        (Causes::new(explorer.code.clone()), Vec::new(), false);
-    while explorer.calls < budget.calls && explorer.steps() < budget.steps && !explorer.is_spent() {
-        let _round =
-            ShownTask::start(progress, "Probing", format_args!("{name}: {} calls", explorer.calls));
-        let (trials, known) = (explorer.round()?, suspects.len());
-        if trials.is_empty() {
-            break;
-        }
-        for trial in trials {
-            let contrast = judge.contrast(&trial.replies[0], &trial.replies[1]);
-            causes.count(&trial.replies, contrast.is_some());
-            if let Some(contrast) = contrast {
-                let rank = Rank::of(
-                    &trial.call,
-                    contrast.kind,
-                    trial.origin,
-                    &explorer.generator.examples,
-                );
-                suspects.push(Suspect { trial, rank });
-            }
-        }
-        suspects[known..].sort_by_key(|suspect| suspect.rank);
-        if !has_found
-            && finder(&explorer, real).first_confirmed(suspects[known..].iter())?.is_some()
-        {
-            has_found = true;
-            let (calls, steps) =
-                (explorer.calls + AFTER_A_FIND.calls, explorer.steps() + AFTER_A_FIND.steps);
-            budget = Budget { calls: calls.min(budget.calls), steps: steps.min(budget.steps) };
-        }
-    }
-    Ok((explorer.calls, finder(&explorer, real).select(suspects, &causes)?))
-}
-
-fn finder<'a>(explorer: &'a Explorer, real: Pair<'a>) -> Finder<'a> {
-    let traced = Pair { before: &explorer.sides[0], after: &explorer.sides[1], ..real };
-    Finder { traced, real, examples: &explorer.generator.examples }
-}
-
-/// The versions of the packages that only one side has.
-fn versions<'a>(old: &'a Subject, new: &'a Subject) -> impl Iterator<Item = String> {
-    let only = |own: &'a Subject, other: &'a Subject| {
-        own.contents.packages.keys().filter(|id| !other.contents.packages.contains_key(id))
-    };
-    only(old, new).chain(only(new, old)).map(|id| id.version.to_string())
 }

@@ -6,14 +6,21 @@ use crate::model::problem::Problem;
 use crate::pipeline::probe::{Batch, Call, Invocation, Step, Value};
 
 const MOST_TRIES: usize = 320;
-const MOST_STEPS: u64 = 1_000_000;
+const MOST_STEPS: u64 = 400_000;
 const TRIES_PER_BATCH: usize = 10;
 
-pub fn shrink(mut call: Call, kind: ContrastKind, pair: Pair) -> Result<Call, Problem> {
+/// Gives ever smaller calls. `cost` is the steps that `call` takes.
+pub fn shrink(
+    call: &Call,
+    cost: u64,
+    kind: ContrastKind,
+    pair: Pair,
+) -> Result<Vec<Call>, Problem> {
+    let mut shrunk = Vec::new();
     let holds = |replies: &_| pair.contrast(replies).is_some_and(|found| found.kind <= kind);
     let (mut tries, mut steps) = (0, 0);
     // After a success it goes on from the same place, as what failed before will mostly fail again.
-    let (mut place, mut has_shrunk, mut options) = (0, false, smaller_calls(&call));
+    let (mut place, mut has_shrunk, mut options) = (0, false, smaller_calls(call));
     while tries < MOST_TRIES && steps < MOST_STEPS {
         if place >= options.len() {
             if !std::mem::take(&mut has_shrunk) {
@@ -23,20 +30,21 @@ pub fn shrink(mut call: Call, kind: ContrastKind, pair: Pair) -> Result<Call, Pr
             continue;
         }
         let batch = &options[place..options.len().min(place + TRIES_PER_BATCH)];
-        let replies = pair.answer(&Batch::of(batch))?;
+        let replies = pair.answer(&Batch { steps: 2 * cost + 5000, ..Batch::of(batch) })?;
         tries += batch.len();
         steps += replies.iter().map(|[before, after]| before.steps.max(after.steps)).sum::<u64>();
         match replies.iter().position(holds) {
             // A later call of a batch may differ only by what an earlier one left behind.
             Some(at) if at == 0 || holds(&pair.answer_alone(&batch[at], 0)?) => {
-                call = batch[at].clone();
+                let call = batch[at].clone();
                 (place, has_shrunk, options) = (place + at, true, smaller_calls(&call));
+                shrunk.push(call);
             }
             Some(at) => place += at + 1,
             None => place += batch.len(),
         }
     }
-    Ok(call)
+    Ok(shrunk)
 }
 
 /// Each differs from `call` by one cut. No argument changes its type, so a call that looked like

@@ -129,6 +129,23 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads a table that the code holds as JSON text.
+    fn json(&mut self, value: &serde_json::Value) {
+        match value {
+            serde_json::Value::Object(entries) => {
+                for (key, value) in entries {
+                    self.piece(None, |reader| {
+                        reader.text(key);
+                        reader.json(value);
+                    });
+                }
+            }
+            serde_json::Value::Array(items) => items.iter().for_each(|item| self.json(item)),
+            serde_json::Value::String(text) => self.text(text),
+            other => self.hash(other.to_string().as_bytes()),
+        }
+    }
+
     fn muted(&mut self, read: impl FnOnce(&mut Self)) {
         let was_muted = std::mem::replace(&mut self.is_muted, true);
         read(self);
@@ -386,6 +403,16 @@ impl<'a> Visit<'a> for Reader<'_> {
         let Expression::StaticMemberExpression(method) = &it.callee else {
             return walk::walk_call_expression(self, it);
         };
+        let first = it.arguments.first().and_then(|first| literal(first.as_expression()?));
+        match (method.property.name.as_str(), literal(&method.object), first) {
+            ("split", Some(Value::Text(list)), Some(Value::Text(separator))) => {
+                list.split(&separator).for_each(|item| self.word(Word::Text(item.to_owned())));
+            }
+            ("parse", _, Some(Value::Text(json))) => {
+                self.json(&serde_json::from_str(&json).unwrap_or_default())
+            }
+            _ => {}
+        }
         walk::walk_static_member_expression(self, method);
         self.visit_arguments(&it.arguments);
     }

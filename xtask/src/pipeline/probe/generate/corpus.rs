@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use fastrand::Rng;
 
 use crate::pipeline::probe::answer::{Answer, Member, Reply};
-use crate::pipeline::probe::call::Call;
+use crate::pipeline::probe::call::{Call, Value};
 use crate::pipeline::probe::code::{CodeMap, FunctionId, Nearness};
 
 const CALLS_PER_POINT: usize = 24;
@@ -18,7 +18,9 @@ pub struct KeptCall {
     pub members: Vec<Member>,
     /// Whether the first side returned a value.
     pub is_accepted: bool,
-    steps: u64,
+    /// What it returned, if that is short and plain.
+    pub answer: Option<Value>,
+    pub steps: u64,
 }
 
 pub struct Corpus {
@@ -100,6 +102,7 @@ impl Corpus {
             call: call.clone(),
             functions,
             members: Vec::new(),
+            answer: None,
             is_accepted,
             steps,
         });

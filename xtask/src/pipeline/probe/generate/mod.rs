@@ -108,6 +108,8 @@ impl Generator {
         let shown = replies[0].answer.shown()?;
         let arguments = call.steps.iter().filter_map(Step::arguments).flatten();
         accepted.extend(arguments.take(3).cloned());
+        let plain = shown.is_json().then(|| shown.to_value());
+        self.corpus.kept.last_mut()?.answer = plain.filter(|it| it.to_string().len() < 200);
         match shown {
             Shown::Text(text) if text.len() < 200 => accepted.push(Value::Text(text)),
             Shown::Instance(..) | Shown::Serialised(..) if call.steps.len() < 3 => {
@@ -149,7 +151,10 @@ impl Generator {
             inventor.pick(&kept.members).filter(|_| call.steps.len() < MOST_STEPS).cloned();
         match (inventor.rng.u8(..100), member) {
             (0..40, Some(member)) => return Some(self.follow(call, &member)),
-            (40..47, _) => self.redirect(&mut call)?,
+            (40..47, _) => {
+                let answer = kept.answer.clone();
+                self.redirect(&mut call, answer)?;
+            }
             (47..52, _) => self.call_otherwise(&mut call)?,
             _ => {
                 let places = Vec::from_iter(call.invocations());
@@ -176,12 +181,13 @@ impl Generator {
     }
 
     /// Gives the arguments of one function to another, or its answer.
-    fn redirect(&mut self, call: &mut Call) -> Option<()> {
+    fn redirect(&mut self, call: &mut Call, answer: Option<Value>) -> Option<()> {
         let (path, member) = self.inventor.pick(&self.functions)?;
         let first = call.invocations().next().filter(|_| path.module() == call.module())?;
         let mut arguments = call.steps[first].arguments()?.clone();
         if self.inventor.chance(35) && call.steps.len() < 5 {
-            arguments.splice(..arguments.len().min(1), [Value::Call(call.clone())]);
+            arguments
+                .splice(..arguments.len().min(1), [answer.unwrap_or(Value::Call(call.clone()))]);
         }
         let how =
             if member.kind == MemberKind::Class { Invocation::New } else { Invocation::Plain };
@@ -204,6 +210,12 @@ impl Generator {
     }
 
     fn invoke(&mut self, function: Call, member: &Member) -> Call {
+        if member.kind == MemberKind::Function && member.arity > 1 && self.inventor.chance(10) {
+            // A callback is the last parameter.
+            let mut arguments = self.arguments(&member.name, member.arity);
+            arguments.resize_with(member.arity.min(5) - 1, || self.inventor.value(0));
+            return function.then(Step::Invoke(Invocation::Callback, arguments));
+        }
         let is_capitalised = member.name.starts_with(char::is_uppercase);
         let constructs = match member.kind {
             MemberKind::Class if is_capitalised => 95,

@@ -14,6 +14,8 @@ const LONGEST_WAIT = 1000;
 let randomState = 0;
 let startTime = 0;
 let elapsed = 0;
+/** Under every other seed the clock moves with each read, as a real one may. */
+let tick = 0;
 let wasRead = false;
 /** @type {{ due: number, run: () => void }[]} */
 let timers = [];
@@ -23,12 +25,14 @@ function reset(seed) {
   randomState = Math.imul(seed + 1, 0x9e3779b1);
   startTime = FIRST_TIME + seed * TIME_PER_SEED;
   elapsed = 0;
+  tick = seed % 2;
   wasRead = false;
   if (timers.length > 0) timers = [];
 }
 
 function now() {
   wasRead = true;
+  elapsed += tick;
   return startTime + elapsed;
 }
 

@@ -50,7 +50,7 @@ export const commandRows = {
       },
     });
     resetNpmPins();
-    return faster(`\`upgrade uuid@${NEWER_UUID}\``, ours, 'The same with `npm install`', theirs, 10);
+    return faster(`\`upgrade uuid@${NEWER_UUID} --no-behaviour\``, ours, 'The same with `npm install`', theirs, 10);
   },
 
   guardrail() {
@@ -91,8 +91,8 @@ const regen = (program) => sample([...program, 'vendored', 'regen'], projects.tw
 
 function upgrade(project, tests) {
   const cwd = projects[project]();
-  const moveBack = () => run([tool(), 'vendored', 'upgrade', `uuid@${pins().uuid}`], { cwd });
-  const samples = sample([tool(), 'vendored', 'upgrade', `uuid@${NEWER_UUID}`], cwd, {
+  const moveBack = () => run([tool(), 'vendored', 'upgrade', `uuid@${pins().uuid}`, '--no-behaviour'], { cwd });
+  const samples = sample([tool(), 'vendored', 'upgrade', `uuid@${NEWER_UUID}`, '--no-behaviour'], cwd, {
     prepare: moveBack,
     check: (output) => {
       assert(output.includes(`${pins().uuid} -> ${NEWER_UUID}`), output);

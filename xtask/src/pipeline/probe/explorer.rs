@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::answer::{Answer, Reply};
 use super::call::{Call, Root, Value};
-use super::code::{CodeMap, Outline};
+use super::code::{CodeMap, Outline, read_outline};
 use super::examples;
 use super::generate::{Generator, Origin};
 use super::sandboxed::SandboxSide;
@@ -180,7 +180,7 @@ impl Explorer {
 }
 
 fn trace(subject: &Subject) -> Result<(Outline, SandboxSide), Problem> {
-    let outline = Outline::of(&subject.bundle);
+    let outline = read_outline(&subject.bundle);
     let mut outline =
         outline.map_err(|error| error.problem(ProblemCode::Bundle, "it cannot be traced"))?;
     let traced = subject.with_bundle(std::mem::take(&mut outline.traced))?;

@@ -20,7 +20,7 @@ mod surface;
 pub use answer::{Answer, Reply, Shown};
 pub use assertion::{Assertion, HAS_FIELDS, verdicts};
 pub use call::{Call, Invocation, Quoted, Step, Value, access};
-pub use code::{CodeMap, FunctionId, Nearness, Outline};
+pub use code::{CodeMap, FunctionId, Nearness, read_outline};
 pub use examples::Examples;
 pub use explorer::{Explorer, Trial};
 pub use generate::Origin;

@@ -2,6 +2,7 @@
 
 mod changes;
 mod outline;
+mod reader;
 mod tracing;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 use changes::Changes;
 pub use changes::Nearness;
 pub use outline::{Outline, Word};
+pub use reader::read_outline;
 
 use super::answer::Reply;
 

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use crate::model::code::ProblemCode;
 use crate::model::problem::Problem;
 use crate::pipeline::probe::{
-    Assertion, Batch, Call, CodeMap, Explorer, Nearness, Outline, Side, Subject, verdicts,
+    Assertion, Batch, Call, CodeMap, Explorer, Nearness, Side, Subject, read_outline, verdicts,
 };
 use crate::pipeline::{Progress, ShownTask};
 use cover::Candidate;
@@ -110,7 +110,7 @@ fn reached(explorer: &Explorer) -> usize {
 
 /// The points of the first bundle have the numbers that its traced copy gives them.
 fn compare(bundles: [&str; 2]) -> Result<CodeMap, Problem> {
-    let outlines: Result<Vec<_>, _> = bundles.into_iter().map(Outline::of).collect();
+    let outlines: Result<Vec<_>, _> = bundles.into_iter().map(read_outline).collect();
     let unread = "its Node build cannot be read";
     outlines.map(CodeMap::new).map_err(|error| error.problem(ProblemCode::Bundle, unread))
 }

@@ -119,7 +119,7 @@ impl Pipeline {
     /// bytecode can be made; broken policy, guardrail and suites are problems in the [`Build`].
     pub fn build(&self, manifest: &ProjectManifest, plan: &BuildPlan) -> Result<Build, Problems> {
         let Self { project: Project { files, .. }, stored, apps, client, .. } = self;
-        let progress = &*(self.start_progress)();
+        let progress = &*self.progress();
         let buildable = &match plan.skip_violations {
             true => guardrail::without_violations(manifest, apps, &stored.lock, &plan.targets),
             false => manifest.clone(),
@@ -190,7 +190,7 @@ impl Pipeline {
 
     /// A release as the base of a new patch.
     pub fn draft(&self, id: &PackageId) -> Result<PatchDraft, Problem> {
-        let progress = &*(self.start_progress)();
+        let progress = &*self.progress();
         let resolver = self.resolver(&self.project.manifest, progress)?;
         PatchDraft::new(id, resolver.package(id)?, resolver.patch_rules())
     }
@@ -228,7 +228,7 @@ impl Pipeline {
         &self,
         names: &BTreeSet<String>,
     ) -> Result<(BTreeMap<String, TestCounts>, Vec<Problem>), Problems> {
-        let (files, progress) = (&self.project.files, &*(self.start_progress)());
+        let (files, progress) = (&self.project.files, &*self.progress());
         let trees = self.trees(progress)?;
         let suites = names.iter().map(|name| Ok((name.clone(), files.read(&paths::suite(name))?)));
         test::in_node(&trees, &suites.collect::<Result<DueSuites, Problem>>()?, progress)

@@ -107,6 +107,7 @@ fn patch_package_counts_if_a_script_runs_it() {
         "if [ -z \"$CI\" ]; then (patch-package); fi",
         "sh -c 'cd patches && patch-package'",
         "./setup.sh",
+        "cd ../vendored && ./setup.sh; cd ../app && ./setup.sh",
     ] {
         assert!(is_applied(json!({"postinstall": command})), "{command}");
     }

@@ -83,7 +83,7 @@ impl Revision {
         run(&mut in_scratch(&["read-tree", &self.commit]))?;
         let all = run(&mut in_scratch(&["ls-files", "-z"]))?;
         let wanted = all.split_terminator('\0').filter(|path| self.may_be_read(path));
-        // Code that an install script runs can decide whether patch-package's files apply. Git
+        // Code that an app's script runs can decide whether patch-package's files apply. Git
         // fails where it finds none.
         let search = ["grep", "--cached", "-lzIF", "patch-package", "--", "*js", "*ts"];
         let scripts = all.contains(".patch\0").then(|| run(&mut in_scratch(&search)).ok());

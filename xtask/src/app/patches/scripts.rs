@@ -58,7 +58,7 @@ fn folders_with_scripts(inputs: &InstallInputs) -> BTreeSet<PathBuf> {
 
 struct ScriptReader<'a> {
     /// The files that were read already, since they may name each other.
-    read: HashSet<String>,
+    read: HashSet<PathBuf>,
     runs: &'a mut Vec<PatchRun>,
 }
 
@@ -101,10 +101,11 @@ impl ScriptReader<'_> {
     fn file(&mut self, path: &str, current: &Path) -> Result<(), Problem> {
         let is_script = |end: &str| path.ends_with(end) && !path.contains("node_modules/");
         let is_program = [".js", ".cjs", ".mjs", ".ts", ".mts"].into_iter().any(is_script);
-        if !(is_program || is_script(".sh")) || !self.read.insert(path.into()) {
+        let file = current.join(path);
+        if !(is_program || is_script(".sh")) || !self.read.insert(without_dots(&file)) {
             return Ok(());
         }
-        let text = file::read(&current.join(path)).ok().flatten().unwrap_or_default();
+        let text = file::read(&file).ok().flatten().unwrap_or_default();
         let is_comment = |line: &str| ["#", "//", "/*", "*"].iter().any(|it| line.starts_with(it));
         let code = Vec::from_iter(text.lines().map(str::trim).filter(|line| !is_comment(line)));
         let code = code.join("\n");
